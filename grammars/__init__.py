@@ -1,0 +1,1 @@
+"""What a pilot can say, as data."""

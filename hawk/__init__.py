@@ -1,0 +1,1 @@
+"""A voice copilot for PX4 multicopters."""

@@ -1,0 +1,1 @@
+"""The `hawk` command: one thin module for each subcommand."""

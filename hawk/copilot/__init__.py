@@ -1,0 +1,1 @@
+"""The dialogue: who is addressed, questions and consent."""

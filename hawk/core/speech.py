@@ -1,0 +1,42 @@
+"""What the pilot said, and what Hawk says back."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Literal
+
+SAMPLE_RATE_HZ = 16_000
+
+Source = Literal["heard", "typed"]
+
+
+@dataclass(frozen=True)
+class Utterance:
+    text: str
+    source: Source
+    # Loop time of the first and last speech, without the silence kept on either side.
+    started_s: float
+    ended_s: float
+    # The same audio decoded with no vocabulary prompt, where the text called for that check.
+    unprompted_text: str | None = None
+    # Mono, signed 16-bit, little-endian, at SAMPLE_RATE_HZ. Empty for typed input.
+    pcm: bytes = field(default=b"", repr=False)
+    # The speech outran the longest utterance, so this is a piece of it and never a whole order.
+    fragment: bool = False
+
+
+class Urgency(IntEnum):
+    # Worth saying only if nothing else is being said, by Hawk or by the pilot.
+    CALL_OUT = 0
+    NORMAL = 1
+    # Cuts off, and clears from the queue, everything less urgent.
+    URGENT = 2
+
+
+@dataclass(frozen=True)
+class Line:
+    """One thing for Hawk to say. Empty text is the tone that means "say that again"."""
+
+    text: str
+    urgency: Urgency = Urgency.NORMAL
+    # The line is a question, and the time to answer it runs from its end.
+    asks: bool = False

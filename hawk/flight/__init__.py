@@ -1,0 +1,1 @@
+"""From approved steps to packets, and from packets to what Hawk knows."""

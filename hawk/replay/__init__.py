@@ -1,0 +1,1 @@
+"""Recordings and scenarios, flown against a simulator."""

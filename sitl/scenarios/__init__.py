@@ -1,0 +1,1 @@
+"""Shipped replay scenarios."""

@@ -1,0 +1,36 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from hawk.core.config import load_settings
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+# A developer's own settings must not change what the tests see.
+for name in [name for name in os.environ if name.upper().startswith("HAWK_")]:
+    del os.environ[name]
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--speech-data",
+        type=Path,
+        default=Path(__file__).parents[2] / "shared/data/speech",
+        help="folder of third-party recordings; the tests that need it skip without it",
+    )
+
+
+@pytest.fixture(scope="session")
+def settings():
+    return load_settings()
+
+
+@pytest.fixture(scope="session")
+def speech_data(request):
+    folder = request.config.getoption("--speech-data")
+    if not folder.is_dir():
+        pytest.skip("no third-party recordings: pass --speech-data FOLDER")
+    return folder
