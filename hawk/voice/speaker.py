@@ -1,0 +1,238 @@
+"""Which line Hawk says next. All state is the loop's; two threads synthesise and play."""
+
+import asyncio
+import logging
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from hawk.core.speech import Line, Urgency
+from hawk.voice.cache import Samples
+from hawk.voice.output import Output
+from hawk.voice.piper import Interrupt, Piper, sentences
+
+MAX_WAITING_LINES = 8
+MAX_SENTENCES_TO_PREPARE = 500
+CALL_OUT_PATIENCE_S = 2.0
+WATCH_INTERVAL_S = 0.25
+TONE_HZ = 660
+TONE_S = 0.15
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class _Turn:
+    """A line on its way out: its sentences move from `unmade` to `unplayed` to the speaker."""
+
+    line: Line
+    unmade: deque[str]
+    unplayed: deque[Samples] = field(default_factory=deque)
+    # Set once the line can no longer be said whole. It also stops the playback thread.
+    cut: threading.Event = field(default_factory=threading.Event)
+
+
+class Speaker:
+    """Build and use it inside the running loop. It owns `output`, and closes it.
+
+    Every line gets exactly one `on_end`. A line that is dropped unheard gets no `on_start`.
+    """
+
+    def __init__(
+        self,
+        piper: Piper,
+        output: Output,
+        *,
+        on_start: Callable[[Line], None],
+        on_end: Callable[[Line, bool], None],
+        on_health: Callable[[bool], None],
+    ) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._piper = piper
+        self._output = output
+        self._on_start = on_start
+        self._on_end = on_end
+        self._on_health = on_health
+        self._synthesis_thread = ThreadPoolExecutor(1, "piper")
+        self._playback_thread = ThreadPoolExecutor(1, "playback")
+        self._waiting: list[_Turn] = []
+        self._speaking: _Turn | None = None
+        self._playing = False
+        self._to_prepare: deque[str] = deque()
+        self._making: tuple[str, Interrupt] | None = None
+        self._unended_lines = 0
+        self._pilot_talking = False
+        self._healthy = True
+        self._closed = False
+        self._watch = self._loop.call_later(WATCH_INTERVAL_S, self._check_health)
+
+    @property
+    def busy(self) -> bool:
+        """Some line has not had its `on_end` yet."""
+        return self._unended_lines > 0
+
+    @property
+    def pilot_talking(self) -> bool:
+        return self._pilot_talking
+
+    @pilot_talking.setter
+    def pilot_talking(self, talking: bool) -> None:
+        self._pilot_talking = talking
+        self._advance()
+
+    def say(self, line: Line) -> None:
+        self._unended_lines += 1
+        turn = _Turn(line, deque(sentences(line.text)))
+        if self._closed:
+            self._end(turn, completed=False)
+            return
+        if not turn.unmade:
+            turn.unplayed.append(_tone(self._piper.sample_rate_hz))
+        if line.urgency is Urgency.URGENT:
+            for other in self._turns():
+                if other.line.urgency < Urgency.URGENT:
+                    self._cut(other)
+        elif line.urgency is Urgency.CALL_OUT:
+            self._loop.call_later(CALL_OUT_PATIENCE_S, self._drop_if_waiting, turn)
+        self._waiting.append(turn)
+        self._waiting.sort(key=lambda each: -each.line.urgency)
+        if len(self._waiting) > MAX_WAITING_LINES:
+            # The oldest of the least urgent.
+            self._cut(min(self._waiting, key=lambda each: each.line.urgency))
+        self._advance()
+
+    def prepare(self, texts: Iterable[str]) -> None:
+        """Cache these in idle time, in this order. A real line interrupts the work."""
+        wanted = [*self._to_prepare, *(each for text in texts for each in sentences(text))]
+        self._to_prepare = deque(list(dict.fromkeys(wanted))[:MAX_SENTENCES_TO_PREPARE])
+        self._advance()
+
+    def close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        self._watch.cancel()
+        if self._making:
+            self._making[1].set()
+        for turn in self._turns():
+            turn.cut.set()
+            self._end(turn, completed=False)
+        self._speaking, self._waiting = None, []
+        self._output.close()
+        self._synthesis_thread.shutdown(wait=False)
+        self._playback_thread.shutdown(wait=False)
+
+    def _turns(self) -> list[_Turn]:
+        """In the order in which they will be heard."""
+        return [self._speaking, *self._waiting] if self._speaking else [*self._waiting]
+
+    def _cut(self, turn: _Turn) -> None:
+        turn.cut.set()
+        turn.unmade.clear()
+        turn.unplayed.clear()
+        # The line being spoken ends later, once the speaker has fallen silent.
+        if turn in self._waiting:
+            self._waiting.remove(turn)
+            self._end(turn, completed=False)
+
+    def _drop_if_waiting(self, turn: _Turn) -> None:
+        if turn in self._waiting:
+            self._cut(turn)
+            self._advance()
+
+    def _end(self, turn: _Turn, *, completed: bool) -> None:
+        def report() -> None:
+            self._unended_lines -= 1
+            self._on_end(turn.line, completed)
+
+        self._loop.call_soon(report)
+
+    def _advance(self) -> None:
+        if not self._closed:
+            self._advance_playback()
+            self._advance_synthesis()
+
+    def _advance_playback(self) -> None:
+        if self._playing:
+            return
+        if (turn := self._speaking) and not turn.unmade and not turn.unplayed:
+            self._speaking = None
+            self._end(turn, completed=not turn.cut.is_set())
+        if self._speaking and self._speaking.unplayed:
+            samples = self._piper.after_pause(self._speaking.unplayed.popleft())
+        elif not self._speaking and self._waiting and self._may_start(self._waiting[0]):
+            self._speaking = self._waiting.pop(0)
+            samples = self._speaking.unplayed.popleft()
+            self._loop.call_soon(self._on_start, self._speaking.line)
+        else:
+            return
+        self._playing = True
+        # Queued behind on_start, so that no sound can come before it.
+        self._loop.call_soon(self._play, self._speaking, samples)
+
+    def _may_start(self, turn: _Turn) -> bool:
+        gives_way = turn.line.urgency is Urgency.CALL_OUT and self._pilot_talking
+        return bool(turn.unplayed) and not gives_way
+
+    def _play(self, turn: _Turn, samples: Samples) -> None:
+        if not self._closed:
+            self._loop.run_in_executor(
+                self._playback_thread, self._output.play, samples, turn.cut
+            ).add_done_callback(partial(self._played, turn))
+
+    def _played(self, turn: _Turn, playback: asyncio.Future[bool]) -> None:
+        self._playing = False
+        if error := playback.exception():
+            log.error("Could not play %r", turn.line.text, exc_info=error)
+        if error or not playback.result():
+            self._cut(turn)
+        self._advance()
+
+    def _advance_synthesis(self) -> None:
+        queues = [*(turn.unmade for turn in self._turns()), self._to_prepare]
+        wanted = next((queue[0] for queue in queues if queue), None)
+        if self._making:
+            sentence, interrupt = self._making
+            if sentence != wanted:
+                interrupt.set()
+        elif wanted is not None:
+            self._making = wanted, Interrupt()
+            self._loop.run_in_executor(
+                self._synthesis_thread, self._piper.sentence, *self._making
+            ).add_done_callback(partial(self._made, *self._making))
+
+    def _made(self, sentence: str, interrupt: Interrupt, result: asyncio.Future[Samples]) -> None:
+        self._making = None
+        error = result.exception()
+        # An interrupted sentence is still in its queue, if anyone wants it.
+        if not (error and interrupt.is_set()):
+            if sentence in self._to_prepare:
+                self._to_prepare.remove(sentence)
+            if error:
+                log.error("Could not synthesise %r", sentence, exc_info=error)
+            for turn in self._turns():
+                if turn.unmade and turn.unmade[0] == sentence:
+                    turn.unmade.popleft()
+                    if error:
+                        self._cut(turn)
+                    else:
+                        turn.unplayed.append(result.result())
+        self._advance()
+
+    def _check_health(self) -> None:
+        self._watch = self._loop.call_later(WATCH_INTERVAL_S, self._check_health)
+        if self._output.alive != self._healthy:
+            self._healthy = not self._healthy
+            self._on_health(self._healthy)
+
+
+def _tone(sample_rate_hz: int) -> Samples:
+    times_s = np.arange(round(TONE_S * sample_rate_hz)) / sample_rate_hz
+    # Faded in and out, since a bare edge clicks.
+    wave = 0.5 * np.sin(2 * np.pi * TONE_HZ * times_s) * np.hanning(len(times_s))
+    return np.asarray(wave, np.float32)
