@@ -6,6 +6,8 @@ from hypothesis import settings as hypothesis_settings
 
 from hawk.core.config import load_settings
 
+pytest_plugins = ["tests.audio"]
+
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
