@@ -1,0 +1,75 @@
+"""Reads one utterance. It is an order only if every word of it belongs to that order."""
+
+from collections.abc import Sequence
+
+from hawk.core.calls import Hold, Takeoff
+from hawk.understanding.address import NAME, Called, Names
+from hawk.understanding.loops import without_loop
+from hawk.understanding.meanings import interpret
+from hawk.understanding.numbers import NUMBER_WORDS, read_numbers
+from hawk.understanding.reading import Amount, Cancel, Meaning, Orders, Reading, Unfinished
+from hawk.understanding.sentences import parse, sentence_words
+from hawk.understanding.spotting import Spotter
+from hawk.understanding.vocabulary import load_vocabulary
+from hawk.understanding.words import PAUSE, split_words
+
+# About a minute of speech. Past either limit, only a stop is heard.
+MAX_WORDS = 150
+MAX_CHARACTERS = 1500
+
+_STOP = Orders((Hold(),))
+_QUESTION_MARKS = "?¿\N{FULLWIDTH QUESTION MARK}"
+
+
+class Grammar:
+    def __init__(self, name: str, aliases: Sequence[str] = ()) -> None:
+        vocabulary = load_vocabulary()
+        self.stop_words = frozenset(stop for stop in vocabulary.stops if " " not in stop)
+        reserved = sentence_words() | NUMBER_WORDS | {*vocabulary.stops, *vocabulary.objections}
+        self._names = Names(name, aliases, vocabulary, reserved)
+        self._stops = Spotter(vocabulary.stops, glued_to=self._names.spellings)
+        self._objections = Spotter(vocabulary.objections)
+        self._rewrites = vocabulary.rewrites
+
+    def read(self, text: str) -> Reading:
+        """Pure, safe to call from any thread, and never raises."""
+        words = split_words(text[:MAX_CHARACTERS])
+        address = self._names.find(words)
+        objects = self._objections.hears(text)
+
+        meaning = None
+        if len(text) <= MAX_CHARACTERS and len(words) - words.count(PAUSE) <= MAX_WORDS:
+            sentence = parse(self.plain_words(address.rest))
+            if sentence is not None:
+                asked = any(mark in text for mark in _QUESTION_MARKS)
+                meaning = interpret(sentence, question_mark=asked)
+        if (objects and meaning != Cancel()) or not _may_follow(address.called, meaning):
+            meaning = None
+        if meaning is None and self._stops.hears(text):
+            meaning = _STOP
+
+        named = address.called is Called.BY_NAME or (
+            address.called is not Called.NOTHING and meaning is not None
+        )
+        return Reading(meaning, named, objects)
+
+    def plain_words(self, text: str) -> list[str]:
+        """The words after the name, as the sentences spell them and said only once."""
+        for pattern, replacement in self._rewrites:
+            text = pattern.sub(replacement, text)
+        words = read_numbers(text)
+        unnamed = [word for word in words if word != NAME]
+        once = without_loop(unnamed, self._interrupts)
+        return once if once != unnamed else words
+
+    def _interrupts(self, text: str) -> bool:
+        return self._stops.hears(text) or self._objections.hears(text)
+
+
+def _may_follow(called: Called, meaning: Meaning | None) -> bool:
+    """A word is taken for the name only on the evidence of a whole order after it."""
+    if called in (Called.NOTHING, Called.BY_NAME):
+        return True
+    if isinstance(meaning, Orders) and isinstance(meaning.calls[0], Takeoff):
+        return called is Called.BY_MISHEARING
+    return not isinstance(meaning, Unfinished | Amount)

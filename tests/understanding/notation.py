@@ -1,0 +1,30 @@
+"""The short way of writing a meaning that the example files and the manual use."""
+
+from hawk.understanding.reading import Amount, Cancel, Confirm, Declined, Orders, Unfinished
+
+
+def _words(*values):
+    return " ".join(
+        repr(value).removesuffix(".0") if isinstance(value, float) else value
+        for value in values
+        if value is not None
+    )
+
+
+def written(meaning):
+    match meaning:
+        case Orders(calls, queued):
+            chain = ", ".join(_words(*call.model_dump().values()) for call in calls)
+            return f"then {chain}" if queued else chain
+        case Unfinished(tool, direction):
+            return _words("unfinished", tool, direction)
+        case Amount(value, unit):
+            return _words("amount", value, unit)
+        case Declined(request):
+            return _words("declined", request)
+        case Confirm():
+            return "confirm"
+        case Cancel():
+            return "cancel"
+    assert meaning is None
+    return "nothing"
