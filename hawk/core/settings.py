@@ -29,6 +29,7 @@ class Limits(Section):
     takeoff_height_m: Positive
     speed_m_s: Positive
     creep_speed_m_s: Positive
+    stop_floor_m: Positive
     motion_interval_s: Positive
     position_age_s: Positive
     mode_age_s: Positive

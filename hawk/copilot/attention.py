@@ -1,0 +1,53 @@
+"""Whether speech was meant for Hawk."""
+
+from hawk.core.calls import Call, Hold, Land, Status
+from hawk.core.events import Route
+from hawk.core.orders import Order
+from hawk.core.speech import Utterance
+from hawk.safety.authority import check_words
+from hawk.safety.rules import Rule
+from hawk.understanding.grammar import Grammar
+from hawk.understanding.reading import Orders, Reading, Unfinished
+
+STOP = Orders((Hold(),))
+
+
+def read(grammar: Grammar, words: Utterance) -> Reading:
+    reading = grammar.read(words.text)
+    if not words.fragment:
+        return reading
+    # Part of something longer is never a whole order, but a stop in it is still a stop.
+    return Reading(STOP if is_stop(reading) else None, reading.named, reading.objects)
+
+
+def is_stop(reading: Reading) -> bool:
+    return isinstance(reading.meaning, Orders) and reading.meaning.calls[0] == Hold()
+
+
+def is_addressed(words: Utterance, reading: Reading, *, airborne: bool, require_name: bool) -> bool:
+    if words.source == "typed" or reading.named or reading.meaning == STOP:
+        return True
+    if require_name or reading.meaning is None:
+        return False
+    return airborne or reading.meaning in (Orders((Land(),)), Orders((Status(),)))
+
+
+def interpret(
+    grammar: Grammar, words: Utterance, *, require_name: bool
+) -> tuple[Route, tuple[Call, ...]]:
+    """What these words alone would ask of an airborne aircraft, or of one ready to take off."""
+    reading = read(grammar, words)
+    if not is_addressed(words, reading, airborne=True, require_name=require_name):
+        return ("grammar", STOP.calls) if is_stop(reading) else ("ignored", ())
+    if not isinstance(reading.meaning, Orders):
+        return route_of(reading), ()
+    if objection := check_words(Order(reading.meaning.calls, words, reading.named)):
+        if is_stop(reading):
+            return "grammar", STOP.calls
+        return "ignored" if objection[1].rule is Rule.NAME_NEEDED else "question", ()
+    return "grammar", reading.meaning.calls
+
+
+def route_of(reading: Reading) -> Route:
+    """For speech that is addressed to Hawk."""
+    return "question" if isinstance(reading.meaning, Unfinished | None) else "grammar"

@@ -1,0 +1,98 @@
+"""The one question that Hawk may have open: consent to a plan (promise 5), or "How far?"."""
+
+import asyncio
+import math
+
+from hawk.core.bus import Bus
+from hawk.core.calls import Call, Move, Yaw
+from hawk.core.events import Asked, ControlChanged, Event, Speaking, Spoke
+from hawk.core.orders import Order
+from hawk.core.speech import Utterance
+from hawk.flight.gate import Gate
+from hawk.safety.rules import Refusal, Rule
+from hawk.understanding.reading import Amount, Unfinished
+
+# An answer that ends just in time is still being decoded when the time is up.
+_DECODING_S = 2.0
+# No read-back is this long, so the speaker has failed.
+_LONGEST_QUESTION_S = 60.0
+
+
+class Questions:
+    def __init__(self, gate: Gate, bus: Bus) -> None:
+        self._gate = gate
+        self._bus = bus
+        self._subject: Order | Unfinished | None = None
+        self._asked_s = self._deadline_s = -math.inf
+        self._timer: asyncio.TimerHandle | None = None
+        self._being_spoken = False
+        bus.subscribe(self._on_event)
+
+    @property
+    def open(self) -> bool:
+        return self._subject is not None
+
+    def ask_consent(self, order: Order) -> None:
+        self._ask(order, Asked(question="consent", calls=order.calls))
+
+    def ask_how_far(self, unfinished: Unfinished) -> None:
+        self._ask(unfinished, Asked(question="how_far"))
+
+    def take_plan(self, answer: Utterance) -> Order | None:
+        return self.clear() if isinstance(self._subject, Order) and self._in_time(answer) else None
+
+    def complete(self, amount: Amount, answer: Utterance) -> Call | None:
+        asked = self._subject
+        if not isinstance(asked, Unfinished) or not self._in_time(answer):
+            return None
+        if asked.tool == "move" and amount.unit != "deg":
+            return Move(direction=asked.direction, distance_m=amount.value)
+        if asked.tool == "yaw" and amount.unit != "m":
+            return Yaw.model_validate({"direction": asked.direction, "degrees": amount.value})
+        return None
+
+    def clear(self) -> Order | None:
+        """Withdraws the question, and returns the plan if there was one."""
+        subject, self._subject = self._subject, None
+        self._being_spoken = False
+        if self._timer:
+            self._timer.cancel()
+        return subject if isinstance(subject, Order) else None
+
+    def _ask(self, subject: Order | Unfinished, question: Asked) -> None:
+        self._drop(Rule.OVERTAKEN)
+        self._subject = subject
+        self._asked_s = self._gate.time_s()
+        self._allow(self._gate.limits.consent_s)
+        self._bus.emit(question)
+
+    def _in_time(self, answer: Utterance) -> bool:
+        # Words spoken before the question are no answer to it.
+        return self._asked_s <= answer.ended_s <= self._deadline_s
+
+    def _allow(self, seconds: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._deadline_s = self._gate.time_s() + seconds
+        self._timer = asyncio.get_running_loop().call_later(
+            seconds + _DECODING_S, self._drop, Rule.NO_CONSENT
+        )
+
+    def _drop(self, rule: Rule) -> None:
+        if order := self.clear():
+            self._gate.refuse(Refusal(rule), order.calls[0], order.words.text)
+
+    def _on_event(self, event: Event) -> None:
+        if not self.open:
+            return
+        match event:
+            case ControlChanged():
+                self._drop(Rule.OVERTAKEN)
+            case Speaking(asks=True):
+                self._being_spoken = True
+                self._allow(_LONGEST_QUESTION_S)
+            case Spoke(asks=True, completed=True) if self._being_spoken:
+                self._allow(self._gate.limits.consent_s)
+            case Spoke(asks=True, completed=False):
+                # Nobody can consent to a plan that was not read out in full.
+                self._drop(Rule.OVERTAKEN)

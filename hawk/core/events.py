@@ -1,0 +1,168 @@
+"""Everything that happens. The voice, the console and the log all read these, so they agree."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from hawk.core.calls import Call, Record
+from hawk.core.speech import Source
+from hawk.core.state import Control, Mode, Situation
+from hawk.core.steps import Step
+
+Route = Literal["grammar", "question", "ignored"]
+Sense = Literal["link", "microphone", "speaker", "log"]
+
+
+class Heard(Record):
+    event: Literal["heard"] = "heard"
+    text: str
+    source: Source
+    route: Route
+    calls: tuple[Call, ...] = ()
+    unprompted_text: str | None = None
+    # From the end of the words to this event.
+    delay_s: float
+    # Why it was ignored.
+    note: str = ""
+    # The log stores the sound in a file of its own, and names that file here.
+    pcm: bytes = Field(default=b"", exclude=True, repr=False)
+    audio: str | None = None
+
+
+class Sent(Record):
+    """The validator approved this step in this state, and it went on the wire."""
+
+    event: Literal["sent"] = "sent"
+    text: str
+    call: Call
+    step: Step
+    state: Situation
+
+
+class Refused(Record):
+    event: Literal["refused"] = "refused"
+    text: str
+    # None where the words never became a whole call.
+    call: Call | None
+    rule: str
+    reason: str
+    hint: str
+    state: Situation
+
+
+class Began(Record):
+    """A call's first packet has gone. The read-back is made from this."""
+
+    event: Literal["began"] = "began"
+    call: Call
+    step: Step
+    # The pilot has already heard this call, in the plan that was confirmed.
+    confirmed: bool = False
+    # Telemetry is stale, so the effect cannot be seen.
+    blind: bool = False
+
+
+class Arrived(Record):
+    event: Literal["arrived"] = "arrived"
+    call: Call
+
+
+Fault = Literal["not_armed", "not_taken", "stop_not_taken", "not_arrived", "target_changed"]
+
+
+class Failed(Record):
+    """Something that was sent did not have its effect. Whatever was to follow is abandoned."""
+
+    event: Literal["failed"] = "failed"
+    fault: Fault
+    # The aircraft's own explanation, where it gave one.
+    detail: str = ""
+
+
+class Asked(Record):
+    event: Literal["asked"] = "asked"
+    question: Literal["how_far", "say_again", "consent", "tone"]
+    # The plan that needs consent.
+    calls: tuple[Call, ...] = ()
+
+
+class Reported(Record):
+    event: Literal["reported"] = "reported"
+    state: Situation
+    fresh: bool
+
+
+Topic = Literal[
+    "ready",
+    "queued",
+    "proceeding",
+    "cancelled",
+    "nothing_pending",
+    "disarmed",
+    "arming_not_seen",
+]
+
+
+class Noted(Record):
+    event: Literal["noted"] = "noted"
+    topic: Topic
+
+
+class ControlChanged(Record):
+    event: Literal["control"] = "control"
+    control: Control
+    mode: Mode
+
+
+class SenseChanged(Record):
+    event: Literal["sense"] = "sense"
+    sense: Sense
+    lost: bool
+
+
+class AircraftSaid(Record):
+    event: Literal["aircraft_said"] = "aircraft_said"
+    text: str
+
+
+class Said(Record):
+    """Hawk's words, whether or not there is a speaker to say them."""
+
+    event: Literal["said"] = "said"
+    text: str
+
+
+class Speaking(Record):
+    """Sound has begun to leave the speaker."""
+
+    event: Literal["speaking"] = "speaking"
+    text: str
+    asks: bool
+
+
+class Spoke(Record):
+    event: Literal["spoke"] = "spoke"
+    text: str
+    asks: bool
+    # False if it was cut off, or never started.
+    completed: bool
+
+
+Event = Annotated[
+    Heard
+    | Sent
+    | Refused
+    | Began
+    | Arrived
+    | Failed
+    | Asked
+    | Reported
+    | Noted
+    | ControlChanged
+    | SenseChanged
+    | AircraftSaid
+    | Said
+    | Speaking
+    | Spoke,
+    Field(discriminator="event"),
+]

@@ -1,0 +1,18 @@
+"""An order: calls, with the words that they came from."""
+
+from dataclasses import dataclass
+
+from hawk.core.calls import Call
+from hawk.core.speech import Utterance
+
+
+@dataclass(frozen=True)
+class Order:
+    calls: tuple[Call, ...]
+    words: Utterance
+    # The words began with Hawk's name.
+    named: bool = False
+    # It follows the order in progress instead of replacing it.
+    queued: bool = False
+    # When the pilot's "confirm" ended.
+    confirmed_s: float | None = None

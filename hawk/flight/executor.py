@@ -1,0 +1,213 @@
+"""Decides which order flies: what replaces, what queues, and what comes first."""
+
+import asyncio
+import math
+from collections import deque
+from dataclasses import dataclass, replace
+
+from hawk.core import calls, steps
+from hawk.core.calls import Call
+from hawk.core.events import Arrived, Failed, Noted
+from hawk.core.orders import Order
+from hawk.core.state import Phase, Situation
+from hawk.flight.gate import Dispatch, Gate
+from hawk.flight.manoeuvres import AbandonedError, Manoeuvre, interval_passed, is_due, until
+from hawk.flight.stop import Stop
+from hawk.safety.authority import check_age, check_words
+from hawk.safety.rehearsal import Rejection, rehearse
+from hawk.safety.resolve import resolve
+from hawk.safety.rules import Refusal, Rule
+
+MAX_QUEUED_CALLS = 32
+# A hover's heading may never be quite still, so it is taken as it is after this long.
+_SETTLE_S = 3.0
+
+
+@dataclass
+class _Job:
+    """One call of an order."""
+
+    order: Order
+    call: Call
+    # Where the rehearsal left the aircraft.
+    end: Situation
+    # True of an order's first call until it starts. Dropping it then must be said aloud.
+    waiting: bool
+    # Land goes out before its job runs.
+    sent: Dispatch | None = None
+
+
+class Executor:
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
+        self._jobs: deque[_Job] = deque()
+        self._runner: asyncio.Task[None] | None = None
+        self._stopper: asyncio.Task[None] | None = None
+        self._interrupted_s = -math.inf
+
+    @property
+    def moving(self) -> bool:
+        return bool(self._jobs) or self._gate.latch.phase is not Phase.IDLE
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._jobs) or self.stopping
+
+    @property
+    def stopping(self) -> bool:
+        return self._stopper is not None and not self._stopper.done()
+
+    def submit(self, order: Order) -> bool:
+        """Flies, queues or refuses the order. True means that it needs consent first."""
+        gate, text = self._gate, order.words.text
+        if isinstance(order.calls[0], calls.Hold):
+            self.stop(text, order.words.ended_s)
+        # At the end of a chain the aircraft holds by itself.
+        order = replace(order, calls=tuple(c for c in order.calls if not isinstance(c, calls.Hold)))
+        if not order.calls:
+            return False
+        if objection := check_words(order):
+            gate.refuse(objection[1], objection[0], text)
+        elif refusal := check_age(order, gate.time_s(), self._interrupted_s, gate.limits):
+            gate.refuse(refusal, order.calls[0], text)
+        elif order.calls == (calls.Land(),) and not (order.queued and self._jobs):
+            self._land(order)
+        else:
+            return self._plan(order)
+        return False
+
+    def outlook(self, queued: bool = False) -> Situation:
+        """The state in which a new order would start."""
+        kept = self._kept_by(queued)
+        return self._jobs[kept - 1].end if kept else self._gate.situation()
+
+    def stop(self, text: str, ended_s: float) -> None:
+        stop = Stop(self._gate, text, was_moving=self.moving)
+        if refusal := stop.begin():
+            self._refuse_interruption(refusal, calls.Hold(), text, ended_s)
+        else:
+            self.interrupt(ended_s)
+            self._stopper = asyncio.create_task(stop.see_through())
+
+    def interrupt(self, at_s: float) -> None:
+        """Ends every routine, and drops orders spoken before `at_s` that are still on their way."""
+        if self._stopper:
+            self._stopper.cancel()
+            self._stopper = None
+        self.abandon(at_s)
+
+    def abandon(self, at_s: float) -> None:
+        """The same, but a stop in progress is still seen through."""
+        self._interrupted_s = max(self._interrupted_s, at_s)
+        self._drop_jobs(keep=0)
+
+    def _land(self, order: Order) -> None:
+        text, ended_s = order.words.text, order.words.ended_s
+        if self._gate.latch.phase is Phase.ARMING:
+            self.stop(text, ended_s)
+            return
+        try:
+            sent = Manoeuvre(self._gate, order, calls.Land()).send(steps.Land())
+        except AbandonedError as error:
+            assert isinstance(error.why, Refusal)
+            self._refuse_interruption(error.why, calls.Land(), text, ended_s)
+            return
+        self.interrupt(ended_s)
+        self._append([_Job(order, calls.Land(), self._gate.situation(), False, sent)])
+
+    def _refuse_interruption(self, refusal: Refusal, call: Call, text: str, ended_s: float) -> None:
+        """A stop or land that cannot be sent still ends whatever was planned, but a landing."""
+        self._gate.refuse(refusal, call, text)
+        self._interrupted_s = max(self._interrupted_s, ended_s)
+        self._drop_jobs(keep=1 if self._gate.latch.phase is Phase.LANDING else 0)
+
+    def _plan(self, order: Order) -> bool:
+        gate, kept = self._gate, self._kept_by(order.queued)
+        plan = rehearse(order.calls, self.outlook(order.queued), gate.limits)
+        if isinstance(plan, Rejection):
+            gate.refuse(plan.refusal, plan.call, order.words.text, plan.state)
+        elif kept + len(order.calls) > MAX_QUEUED_CALLS:
+            gate.refuse(Refusal(Rule.QUEUE_FULL), order.calls[0], order.words.text)
+        elif plan.needs_consent and order.confirmed_s is None:
+            return True
+        else:
+            self._drop_jobs(keep=kept)
+            if kept or order.confirmed_s is not None:
+                gate.bus.emit(Noted(topic="queued" if kept else "proceeding"))
+            pairs = enumerate(zip(order.calls, plan.ends, strict=True))
+            self._append([_Job(order, call, end, index == 0) for index, (call, end) in pairs])
+        return False
+
+    def _kept_by(self, queued: bool) -> int:
+        """How many jobs a new order follows. It replaces the rest."""
+        if queued:
+            return len(self._jobs)
+        return 1 if self._jobs and isinstance(self._jobs[0].call, calls.Takeoff) else 0
+
+    def _append(self, jobs: list[_Job]) -> None:
+        if not self._jobs:
+            self._runner = asyncio.create_task(self._run())
+        self._jobs.extend(jobs)
+
+    def _drop_jobs(self, keep: int) -> None:
+        if not keep and self._runner:
+            self._runner.cancel()
+            self._runner = None
+        while len(self._jobs) > keep:
+            job = self._jobs.pop()
+            if job.waiting:
+                self._gate.refuse(Refusal(Rule.OVERTAKEN), job.call, job.order.words.text)
+
+    async def _run(self) -> None:
+        gate, since_s = self._gate, -math.inf
+        try:
+            while self._jobs:
+                job = self._jobs[0]
+                await self._fly(job, since_s)
+                # A take-off's follower has its time from the end of the take-off.
+                since_s = gate.time_s() if isinstance(job.call, calls.Takeoff) else -math.inf
+                self._jobs.popleft()
+            gate.bus.emit(Arrived(call=job.call))
+        except AbandonedError as error:
+            self._report(error, self._jobs.popleft())
+        finally:
+            # Also reached by a fault in Hawk itself, which must not leave orders queued for ever.
+            if self._runner is asyncio.current_task():
+                self._runner = None
+                self._drop_jobs(keep=0)
+
+    async def _fly(self, job: _Job, since_s: float) -> None:
+        gate = self._gate
+        manoeuvre = Manoeuvre(gate, job.order, job.call)
+        if job.sent:
+            await manoeuvre.see_through(job.sent)
+            return
+        if not isinstance(job.call, calls.Land):
+            await until(gate, lambda: not self.stopping and interval_passed(gate), math.inf)
+            await until(gate, self._heading_is_known, gate.time_s() + _SETTLE_S)
+        resolved = resolve(job.call, gate.situation(), gate.limits)
+        if isinstance(resolved, Refusal):
+            raise AbandonedError(resolved)
+        if job.waiting:
+            patience_s = gate.time_s() + gate.limits.order_age_s
+            await until(gate, lambda: is_due(gate, resolved[0]), patience_s)
+            late = check_age(job.order, gate.time_s(), self._interrupted_s, gate.limits, since_s)
+            if late:
+                raise AbandonedError(late)
+            job.waiting = False
+        await manoeuvre.fly(resolved)
+
+    def _heading_is_known(self) -> bool:
+        telemetry = self._gate.telemetry
+        ordered = self._gate.targets.heading_deg is not None
+        return ordered or telemetry.on_ground or telemetry.heading_is_steady
+
+    def _report(self, error: AbandonedError, job: _Job) -> None:
+        gate = self._gate
+        if isinstance(error.why, Refusal):
+            gate.refuse(error.why, job.call, job.order.words.text)
+        else:
+            gate.bus.emit(Failed(fault=error.why, detail=gate.telemetry.recent_complaint))
+        if gate.latch.phase is Phase.ARMING and gate.telemetry.armed.value:
+            # Hawk started the motors for a take-off that is not going to happen.
+            self.stop(job.order.words.text, gate.time_s())

@@ -1,0 +1,150 @@
+"""The one way to the motors (promise 1): judge a step in the present state, and send it."""
+
+import asyncio
+import math
+from dataclasses import dataclass
+
+from hawk.core.bus import Bus
+from hawk.core.calls import Call
+from hawk.core.events import Refused, Sent
+from hawk.core.geometry import Point
+from hawk.core.settings import Limits
+from hawk.core.state import Control, Mode, Phase, Situation
+from hawk.core.steps import Arm, Brake, Hold, Land, Reposition, Step, Takeoff
+from hawk.flight import commands
+from hawk.flight.link import Link
+from hawk.flight.targets import Targets
+from hawk.flight.telemetry import Telemetry
+from hawk.safety.aircraft_rules import is_fresh
+from hawk.safety.latch import Latch
+from hawk.safety.rules import Refusal
+from hawk.safety.validator import judge
+
+# The echo stops outside the automatic modes, and its last value then means nothing.
+_ECHO_SILENT_S = 3.0
+
+
+@dataclass(frozen=True)
+class Dispatch:
+    """A packet that has gone, and how things stood then, to judge its effect by."""
+
+    step: Step
+    command: int
+    sent_s: float
+    state: Situation
+    landed_state: int
+    echo: Point | None
+    echo_yaw_deg: float | None
+
+
+class Gate:
+    def __init__(self, link: Link, limits: Limits, bus: Bus) -> None:
+        self.limits = limits
+        self.bus = bus
+        self.telemetry = Telemetry()
+        self.latch = Latch()
+        self.targets = Targets()
+        self.lost_senses: set[str] = set()
+        self.climbing = False
+        self.time_s = asyncio.get_running_loop().time
+        self._link = link
+        self._motion_s = -math.inf
+
+    @property
+    def since_motion_s(self) -> float:
+        return self.time_s() - self._motion_s
+
+    @property
+    def fresh(self) -> bool:
+        return is_fresh(self.situation(), self.limits)
+
+    @property
+    def echo(self) -> Point | None:
+        echo, frame = self.telemetry.echo, self.telemetry.frame
+        silent = self.telemetry.fix.made_s - echo.made_s > _ECHO_SILENT_S
+        return frame.to_point(echo.value.fix) if echo.value and frame and not silent else None
+
+    def situation(self) -> Situation:
+        now_s, telemetry, phase = self.time_s(), self.telemetry, self.latch.phase
+        climbing = self.climbing and phase is Phase.IDLE and self.latch.control is Control.HAWK
+        return Situation(
+            px4_multicopter=telemetry.px4_multicopter,
+            control=self.latch.control,
+            phase=Phase.CLIMBING if climbing else phase,
+            mode=telemetry.mode.value,
+            armed=telemetry.armed.value,
+            airborne=telemetry.airborne,
+            on_ground=telemetry.on_ground,
+            has_home=telemetry.frame is not None,
+            position=telemetry.position,
+            position_valid=telemetry.position_valid,
+            heading_deg=telemetry.heading_deg,
+            speed_m_s=telemetry.speed_m_s,
+            position_age_s=now_s - telemetry.fix.made_s,
+            # The heartbeat's age, since nothing else reports a failsafe in Hold or a kill.
+            mode_age_s=now_s - telemetry.armed.made_s,
+            saw_arming=telemetry.saw_arming,
+            held=self.targets.held,
+            ordered_heading_deg=self.targets.heading_deg,
+            since_motion_s=self.since_motion_s,
+            transmitter=telemetry.transmitter.read(now_s, telemetry.receiver_healthy),
+            lost_senses=tuple(sorted(self.lost_senses)),
+            battery_percent=telemetry.battery_percent,
+            satellites=telemetry.satellites,
+        )
+
+    def send(self, step: Step, call: Call, text: str) -> Dispatch | Refusal:
+        """Not a coroutine, so that nothing can change between the verdict and the packet."""
+        state = self.situation()
+        verdict = judge(step, state, self.limits)
+        if isinstance(verdict, Refusal):
+            return verdict
+        message = commands.encode(verdict, self._link, self.telemetry.frame)
+        self._link.send(message)
+        self._remember(step, state)
+        self.bus.emit(Sent(text=text, call=call, step=step, state=state))
+        echo = self.telemetry.echo.value
+        return Dispatch(
+            step=step,
+            command=message.fields["command"],
+            sent_s=self.time_s(),
+            state=state,
+            landed_state=self.telemetry.landed_state.value,
+            echo=self.echo,
+            echo_yaw_deg=echo.yaw_deg if echo else None,
+        )
+
+    def refuse(
+        self, refusal: Refusal, call: Call | None, text: str, state: Situation | None = None
+    ) -> None:
+        self.bus.emit(
+            Refused(
+                text=text,
+                call=call,
+                rule=refusal.rule.key,
+                reason=refusal.reason,
+                hint=refusal.rule.hint,
+                state=state or self.situation(),
+            )
+        )
+
+    def _remember(self, step: Step, state: Situation) -> None:
+        now_s = self.time_s()
+        match step:
+            case Arm():
+                self.latch.sent_arm(state.mode, now_s)
+            case Takeoff():
+                self.latch.sent_takeoff(step.height_m, now_s)
+                self._motion_s = now_s
+            case Reposition():
+                self.targets.aim(step.target, step.heading_deg)
+                self._motion_s = now_s
+            case Land():
+                self.latch.sent_mode(Mode.LAND, now_s)
+                self.targets.let_go(now_s)
+            case Hold():
+                self.latch.sent_mode(Mode.HOLD, now_s)
+            case Brake():
+                self.targets.let_go(now_s)
+                # A stop never waits, but the next move does, so the two cannot swap on the radio.
+                self._motion_s = now_s

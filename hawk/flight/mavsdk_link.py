@@ -1,0 +1,71 @@
+"""The one MAVSDK adapter.
+
+Only MavlinkDirect is used. MAVSDK's Action calls resend for two seconds, even once cancelled, and
+a resend can undo the pilot's Land.
+"""
+
+import asyncio
+import json
+from collections.abc import Callable
+from typing import Any
+
+from mavsdk import ComponentType, Configuration, Mavsdk
+from mavsdk.logging import log_subscribe
+from mavsdk.plugins.mavlink_direct import MavlinkDirect, MavlinkMessage
+
+from hawk.core.errors import SetupError
+from hawk.flight.link import AUTOPILOT_COMPONENT_ID, Message
+from hawk.flight.wire import Wire
+
+_DISCOVERY_POLL_S = 0.02
+# MAVSDK hands a packet back from its own thread, within a millisecond or so.
+_FLUSH_S = 0.05
+
+
+class MavsdkLink:
+    def __init__(self, wire: Wire) -> None:
+        self.system_id = 0
+        self._wire = wire
+        self._loop = asyncio.get_running_loop()
+        self._direct: Any = None
+        # Returning True keeps the library's own lines off standard output.
+        log_subscribe(lambda *_: True)
+        self._sdk = Mavsdk(Configuration.create_with_component_type(ComponentType.GROUND_STATION))
+        self._sdk.add_any_connection("raw://")
+        self._sdk.subscribe_raw_bytes_to_be_sent(
+            lambda data: self._loop.call_soon_threadsafe(wire.send, data)
+        )
+        wire.on_bytes = self._sdk.pass_received_raw_bytes
+
+    async def discover(self, timeout_s: float) -> None:
+        deadline_s = self._loop.time() + timeout_s
+        while not (found := [s for s in self._sdk.get_systems() if s.has_autopilot()]):
+            if self._loop.time() > deadline_s:
+                raise SetupError(
+                    f"No aircraft answered on {self._wire.url} in {timeout_s:g} s. Check that it "
+                    "is powered, and the port or baud rate. To fly without one, use --sim."
+                )
+            await asyncio.sleep(_DISCOVERY_POLL_S)
+        # The plugin does not keep its system alive.
+        self._system = found[0]
+        self.system_id = self._system.get_system_id()
+        self._direct = MavlinkDirect(self._system)
+
+    def subscribe(self, on_message: Callable[[Message], None]) -> None:
+        def received(raw: Any, _: object) -> None:
+            if (raw.system_id, raw.component_id) == (self.system_id, AUTOPILOT_COMPONENT_ID):
+                message = Message(raw.message_name, json.loads(raw.fields_json))
+                self._loop.call_soon_threadsafe(on_message, message)
+
+        self._direct.subscribe_message("", received)
+
+    def send(self, message: Message) -> None:
+        fields_json = json.dumps(message.fields, allow_nan=False)
+        self._direct.send_message(
+            MavlinkMessage(message.name, 0, 0, self.system_id, AUTOPILOT_COMPONENT_ID, fields_json)
+        )
+
+    async def close(self) -> None:
+        await asyncio.sleep(_FLUSH_S)
+        self._wire.on_bytes = lambda _: None
+        self._sdk.destroy()

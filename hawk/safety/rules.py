@@ -1,0 +1,226 @@
+"""Every reason for which Hawk says no: the rule's name, what is spoken, and a hint."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum
+
+from hawk.core import spoken
+
+HAND_BACK = "To hand back, switch out of Hold and back."
+
+
+class Rule(Enum):
+    # The envelope.
+    MAX_MOVE = (
+        "{amount} is over the {limit} limit.",
+        "Order a shorter move.",
+    )
+    CEILING = (
+        "A height of {amount} is over the {limit} ceiling.",
+        "Stay lower, or ask for the status to hear the height.",
+    )
+    RADIUS = (
+        "{amount} from home is outside the {limit} radius.",
+        "Move towards home.",
+    )
+    MOVE_FLOOR = (
+        "We are too low for that. The least height is {amount}.",
+        "Climb first.",
+    )
+    DESCENT_FLOOR = (
+        "That would take us under the {limit} floor.",
+        'Descend less, or say "land".',
+    )
+    TAKEOFF_FLOOR = (
+        "{amount} is under the {limit} minimum for leaving the ground.",
+        "Name a greater height, or none.",
+    )
+    MAX_TURN = (
+        "That is more than a full circle.",
+        "Turns and headings go up to 360 degrees.",
+    )
+    BAD_AMOUNT = (
+        "I need an amount greater than zero.",
+        "Give a positive amount, and let the direction say which way.",
+    )
+    ALREADY_THERE = (
+        "We are at that height already.",
+        "Nothing needs doing.",
+    )
+    SPEED = (
+        "That is faster than I am allowed to fly.",
+        "See limits.speed_m_s.",
+    )
+    TOO_SOON = (
+        "That is too soon after the last manoeuvre.",
+        "Give the order again.",
+    )
+    OFF_COURSE = (
+        "We have drifted too far from where that order began.",
+        "Give the order again.",
+    )
+    UNKNOWN_STEP = (
+        "I do not know how to do that safely.",
+        "Give one plain order.",
+    )
+
+    # A known aircraft.
+    UNKNOWN_AIRCRAFT = (
+        "This is not a PX4 multicopter.",
+        "Hawk flies nothing else.",
+    )
+    STALE = (
+        "No link. The telemetry is out of date.",
+        "Check the radio, and be ready to fly it yourself.",
+    )
+    STALE_LANDING = (
+        "No link. Land it yourself.",
+        "Use the transmitter's Land switch, or the sticks.",
+    )
+    NO_POSITION = (
+        "I do not have a valid position.",
+        "Give the GPS time, under open sky.",
+    )
+    NO_HOME = (
+        "I do not have a home position.",
+        "PX4 sets home once it has a GPS fix.",
+    )
+    NO_HEIGHT_REFERENCE = (
+        "I did not see the arming, so I cannot trust my height for a descent.",
+        'Say "land", which always works.',
+    )
+    ON_GROUND = (
+        "We are on the ground.",
+        "Take off first.",
+    )
+    NOT_ON_GROUND = (
+        "We are not on the ground.",
+        "To change height, order a climb.",
+    )
+    WRONG_MODE = (
+        "The aircraft is in the wrong mode for that.",
+        "Select Hold.",
+    )
+    LANDING = (
+        "We are landing.",
+        'Say "stop" first, to stay in the air.',
+    )
+    AFTER_LANDING = (
+        "I cannot plan beyond a landing, so I have flown none of that.",
+        "End the order with the landing.",
+    )
+    FINISHING_LANDING = (
+        "Too low to break off. I am finishing the landing.",
+        "PX4 skids if it is held just above the ground. Take over if you must.",
+    )
+
+    # Who has control.
+    PILOT_HAS_CONTROL = (
+        f"You have control. {HAND_BACK}",
+        "Hawk sends nothing until it has seen one second of Hold that you chose.",
+    )
+    FAILSAFE = (
+        f"A failsafe has control. {HAND_BACK}",
+        "Deal with the cause first. A failsafe that clears by itself hands nothing back.",
+    )
+    KILLED = (
+        "The kill switch is on.",
+        "Disarm, and release the kill switch.",
+    )
+
+    # Take-off.
+    TRANSMITTER_UNREAD = (
+        "I cannot read the transmitter's throttle and switch.",
+        "Try again in a moment. If it persists, check the radio calibration.",
+    )
+    THROTTLE = (
+        "The throttle is not centred.",
+        "Centre it, or a takeover would drop the aircraft.",
+    )
+    MODE_SWITCH = (
+        "The mode switch is not where it should be.",
+        "Put it on Position or Hold.",
+    )
+    LOST_SENSE = (
+        "The microphone, the speaker or the log is not working.",
+        "Put that right before taking off.",
+    )
+
+    # The pilot's words.
+    NAME_NEEDED = (
+        "Begin with my name.",
+        'For example "Hawk, take off".',
+    )
+    NOT_ORDERED = (
+        "I only leave the ground on a plain order.",
+        'Say "take off", "launch" or "lift off", and not as a question.',
+    )
+    NOT_BORNE_OUT = (
+        "I am not sure that I heard that. Say again.",
+        "Take-off and landing must be heard in two separate decodes.",
+    )
+    EXPIRED = (
+        "That order is too old, so I have dropped it.",
+        "Give it again if you still want it.",
+    )
+    OVERTAKEN = (
+        "I have dropped the earlier order.",
+        "Something came between its words and its start. Give it again if you still want it.",
+    )
+    NO_CONSENT = (
+        "I heard nothing back, so I have dropped the plan.",
+        'Give it again, and answer "confirm".',
+    )
+    QUEUE_FULL = (
+        "Too many orders are queued.",
+        "Let some finish first.",
+    )
+
+    # What Hawk never does.
+    ARM = (
+        "I only arm as part of leaving the ground.",
+        'Say "Hawk, take off".',
+    )
+    DISARM = (
+        "I leave disarming to the aircraft and to you.",
+        "PX4 disarms by itself after landing.",
+    )
+    KILL = (
+        "I never cut the motors. Use the transmitter.",
+        "The kill switch is yours alone.",
+    )
+    CREEP_VERTICAL = (
+        "I can only creep on the level.",
+        "PX4 does not slow a climb. Order a small move up or down.",
+    )
+
+    def __init__(self, template: str, hint: str) -> None:
+        self.template = template
+        self.hint = hint
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
+
+
+@dataclass(frozen=True)
+class Refusal:
+    rule: Rule
+    amount_m: float = 0.0
+    limit_m: float = 0.0
+
+    @property
+    def reason(self) -> str:
+        return spoken.sentence(
+            self.rule.template.format(
+                amount=spoken.counted(self._audible_amount_m(), "metre"),
+                limit=f"{spoken.number(self.limit_m)} metre",
+            )
+        )
+
+    def _audible_amount_m(self) -> float:
+        # Rounding must not give "five metres is over the five metre limit".
+        excess_m = self.amount_m - self.limit_m
+        if 0 < abs(excess_m) < 0.01:
+            return self.limit_m + math.copysign(0.01, excess_m)
+        return self.amount_m

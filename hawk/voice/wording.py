@@ -1,0 +1,179 @@
+"""What Hawk says for each event (promise 15). Read-backs come from the approved call alone.
+
+No line holds the word "stop" or "confirm", so neither can come from Hawk's own voice.
+"""
+
+from hawk.core import calls, spoken, steps
+from hawk.core.calls import Call
+from hawk.core.events import (
+    Arrived,
+    Asked,
+    Began,
+    ControlChanged,
+    Event,
+    Failed,
+    Fault,
+    Noted,
+    Refused,
+    Reported,
+    SenseChanged,
+    Topic,
+)
+from hawk.core.geometry import COMPASS
+from hawk.core.settings import Limits
+from hawk.core.speech import Line, Urgency
+from hawk.core.state import Control, Situation
+from hawk.safety.rules import HAND_BACK, Rule
+
+_HOLDING = "Holding position."
+_LANDING = "Landing."
+_REFUSING = "Negative."
+
+_CONTROL = {
+    Control.HAWK: "I have control.",
+    Control.PILOT: "You have control.",
+    Control.FAILSAFE: "A failsafe has control.",
+    Control.KILL: "The kill switch is on.",
+}
+_FAULTS: dict[Fault, str] = {
+    "not_armed": "The aircraft did not arm.",
+    "not_taken": "That order did not take.",
+    "stop_not_taken": "I could not see the aircraft brake. Be ready to take over.",
+    "not_arrived": "We did not get there. I have dropped the order.",
+    "target_changed": "Something else changed the target. I have dropped the order.",
+}
+_NOTES: dict[Topic, Line] = {
+    "ready": Line("Ready when you are."),
+    "queued": Line("That is next."),
+    "proceeding": Line("Very good. Proceeding."),
+    "cancelled": Line("Dropped."),
+    "nothing_pending": Line("There is nothing pending."),
+    "disarmed": Line("Motors off."),
+    "arming_not_seen": Line(
+        "I did not see the arming, so heights are from home's altitude and may be wrong."
+    ),
+}
+_QUESTIONS = {"how_far": "How far?", "say_again": "Say again?", "tone": ""}
+
+# Worth synthesising before they are needed, the most urgent first.
+FIXED_PHRASES = (
+    _HOLDING,
+    _LANDING,
+    _REFUSING,
+    *_CONTROL.values(),
+    HAND_BACK,
+    "In position.",
+    *filter(None, _QUESTIONS.values()),
+    *(line.text for line in _NOTES.values()),
+    "Link lost.",
+    "Returning home.",
+)
+
+
+def line_for(event: Event, limits: Limits) -> Line | None:
+    match event:
+        case Began():
+            return _read_back(event, limits)
+        case Arrived(call=call):
+            done = "Airborne and steady." if isinstance(call, calls.Takeoff) else "In position."
+            return Line(done, Urgency.CALL_OUT)
+        case Refused():
+            return _refusal(event)
+        case Failed(fault=fault, detail=detail):
+            reason = f" It says: {detail.rstrip('.')}." if detail and fault == "not_armed" else ""
+            return Line(_FAULTS[fault] + reason, Urgency.URGENT)
+        case Asked(question="consent", calls=plan):
+            legs = ", then ".join(describe(call, limits) for call in plan)
+            return Line(f"The plan is: {legs}. Shall I proceed?", asks=True)
+        case Asked(question=question):
+            return Line(_QUESTIONS[question], asks=question == "how_far")
+        case Reported():
+            return Line(_status(event.state, event.fresh))
+        case Noted(topic=topic):
+            return _NOTES[topic]
+        case ControlChanged(control=control):
+            how = f" {HAND_BACK}" if control in (Control.PILOT, Control.FAILSAFE) else ""
+            return Line(_CONTROL[control] + how, Urgency.URGENT)
+        case SenseChanged(sense=sense, lost=lost):
+            state = "lost" if lost else "restored"
+            urgency = Urgency.URGENT if lost else Urgency.NORMAL
+            return Line(spoken.sentence(f"{sense} {state}."), urgency)
+    return None
+
+
+def describe(call: Call, limits: Limits) -> str:
+    match call:
+        case calls.Takeoff(height_m=height_m):
+            return f"taking off to {_metres(height_m or limits.takeoff_height_m)}"
+        case calls.Move(direction=direction, distance_m=distance_m):
+            return f"going {_words(direction)} {_metres(distance_m)}"
+        case calls.SetHeight(height_m=height_m):
+            return f"making the height {_metres(height_m)}"
+        case calls.Creep(direction=direction, distance_m=None):
+            return f"creeping {_words(direction)}, {_metres(limits.max_creep_m)} at most"
+        case calls.Creep(direction=direction, distance_m=float(distance_m)):
+            return f"creeping {_words(direction)} {_metres(distance_m)}"
+        case calls.Yaw(direction=side, degrees=degrees):
+            return f"turning {side} {spoken.counted(degrees, 'degree', 1)}"
+        case calls.Face(heading_deg=heading_deg) if heading_deg % 45 == 0:
+            return f"facing {_compass(heading_deg)}"
+        case calls.Face(heading_deg=heading_deg):
+            return f"facing {spoken.counted(heading_deg, 'degree', 1)}"
+        case calls.ReturnHome():
+            return "returning home"
+        case calls.Land():
+            return "landing"
+    return "holding position"
+
+
+def _read_back(event: Began, limits: Limits) -> Line | None:
+    # A stop is read back as what it sent, which depends on the state.
+    match event.step:
+        case steps.Land():
+            return Line(_LANDING, Urgency.URGENT)
+        case steps.Disarm():
+            return Line("Staying on the ground.", Urgency.URGENT)
+        case steps.Hold() | steps.Brake() if event.blind:
+            return Line("No link. I have sent the brake, unconfirmed.", Urgency.URGENT)
+        case steps.Hold() | steps.Brake():
+            return Line(_HOLDING, Urgency.URGENT)
+    if event.confirmed:
+        return None
+    return Line(spoken.sentence(describe(event.call, limits)) + ".")
+
+
+def _refusal(event: Refused) -> Line:
+    # An order that was dropped is news, not an answer to what the pilot has just said.
+    if event.rule in (Rule.OVERTAKEN.key, Rule.NO_CONSENT.key):
+        return Line(event.reason)
+    # A pilot whose stop or land is refused needs to know at once.
+    urgent = isinstance(event.call, calls.Hold | calls.Land)
+    return Line(f"{_REFUSING} {event.reason}", Urgency.URGENT if urgent else Urgency.NORMAL)
+
+
+def _status(now: Situation, fresh: bool) -> str:
+    parts = [] if fresh else ["The telemetry is out of date. This is the last I had."]
+    if now.position is None or not now.position_valid:
+        parts.append("Position unknown.")
+    else:
+        height = f"Height {_metres(max(now.position.height_m, 0), 1)}."
+        parts.append(height if now.airborne else "On the ground.")
+        away = f"{_metres(now.position.radius_m, 1)} {_compass(now.position.bearing_deg)} of home."
+        parts.append(spoken.sentence(away) if now.position.radius_m >= 1 else "At home.")
+    battery = now.battery_percent
+    parts.append(f"Battery {'unknown' if battery is None else spoken.number(battery) + ' percent'}.")
+    satellites = "unknown" if now.satellites is None else spoken.counted(now.satellites, "satellite")
+    parts.append(f"GPS {satellites}.")
+    return " ".join([*parts, _CONTROL[now.control]])
+
+
+def _metres(value_m: float, places: int = 2) -> str:
+    return spoken.counted(value_m, "metre", places)
+
+
+def _words(direction: str) -> str:
+    return direction.replace("_", " ")
+
+
+def _compass(bearing_deg: float) -> str:
+    return _words(COMPASS[round(bearing_deg / 45) % 8])
