@@ -95,7 +95,7 @@ class Endpointer:
         self._fragment = True
         piece = self._clip()
         del self._frames[:-OVERLAP_FRAMES]
-        self._started_s = frame_end_s
+        self._started_s = frame_end_s - OVERLAP_FRAMES * FRAME_S
         return [piece]
 
     def _finish(self) -> list[Talking | Clip]:

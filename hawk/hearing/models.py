@@ -1,5 +1,6 @@
 """Finding the Whisper model that the settings name."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -19,12 +20,12 @@ def model_folder(model: str) -> Path:
     """The folder for a size, downloaded and converted on first use, or the user's own folder."""
     if model in SIZES:
         return cached_model(f"whisper-{model}", partial(_fetch, f"openai/whisper-{model}"))
-    folder = Path(model).expanduser()
-    if not model or not folder.is_dir():
-        raise SetupError(
-            f"There is no Whisper model {model!r}. Use one of {', '.join(SIZES)}, or {OWN_FOLDER}."
-        )
-    return folder
+    with suppress(OSError, RuntimeError):
+        if model and (folder := Path(model).expanduser()).is_dir():
+            return folder
+    raise SetupError(
+        f"Cannot find the Whisper model {model!r}. Use one of {', '.join(SIZES)}, or {OWN_FOLDER}."
+    )
 
 
 def _fetch(repo: str, folder: Path, scratch: Path) -> None:

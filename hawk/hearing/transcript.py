@@ -26,16 +26,17 @@ def believe(decode: Decode) -> Decode:
 
 
 def without_loop(decode: Decode) -> Decode:
-    """One phrase, if the decode only repeats it up to the cap, as a short window makes it do."""
-    if not decode.cut:
-        return decode
+    """The phrase once, if the decode only repeats it, as a short window makes Whisper do."""
     words = decode.text.split()
     # The cap may have cut the last word in half.
-    bare = [word.strip(".,!?").lower() for word in words[:-1]]
+    bare = [word.strip(".,!?").lower() for word in (words[:-1] if decode.cut else words)]
+    # The name may come once only: "Hawk, take off. Take off. Take off."
+    starts = (0, 1) if bare and words[0].endswith(",") else (0,)
     for length in range(1, len(bare) // 2 + 1):
-        # The name is often said once only: "Hawk, take off. Take off. Take off."
-        for start in (0, 1):
-            loop = bare[start:]
-            if len(loop) >= 2 * length and loop[length:] == loop[:-length]:
-                return Decode(" ".join(words[: start + length]), decode.score, cut=False)
+        for start in starts:
+            loop, phrase = bare[start:], " ".join(words[: start + length])
+            repeats = len(loop) >= 2 * length and loop[length:] == loop[:-length]
+            # Short of the cap, only whole sentences count: "twenty twenty" is no loop.
+            if repeats and (decode.cut or (len(loop) % length == 0 and phrase[-1] in ".!?")):
+                return Decode(phrase, decode.score, cut=False)
     return decode

@@ -22,6 +22,8 @@ SHORTEST_WINDOW_S = 10
 # Fast speech with its punctuation is about six tokens a second. The cap bounds a loop's cost.
 BASE_TOKENS = 16
 TOKENS_PER_S = 8
+# Whisper invents what it is prompted with, so "confirm" must never be here. Nor must "then":
+# with it, "don't go forward" was heard as "then go forward".
 PROMPT = (
     "{name}, take off. Go forward 3 meters. Yaw left 90 degrees. Go up. Go down. Right. Back. "
     "Creep. Stop. Hold. Land. Status. Return home."
@@ -45,7 +47,7 @@ class Whisper:
         remedy = f"Delete that folder if Hawk downloaded it, or {OWN_FOLDER}."
         # faster-whisper would go to the network for a missing tokenizer.
         for needed in ("model.bin", "tokenizer.json"):
-            if not (folder / needed).is_file():
+            if not any(folder.glob(needed)):
                 raise SetupError(f"The Whisper model in {folder} has no {needed}. {remedy}")
         try:
             model = WhisperModel(

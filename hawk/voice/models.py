@@ -1,6 +1,7 @@
 """Finding the Piper voice that the settings name."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from hawk.core.downloads import cached_model, download
@@ -19,10 +20,10 @@ def voice_file(model: str) -> Path:
     """The .onnx file for a voice name, downloaded on first use, or the user's own file."""
     name = VOICE_NAME.fullmatch(model)
     if name is None:
-        path = Path(model).expanduser()
-        if not path.is_file():
-            raise SetupError(f"There is no voice {model!r}. Check the path, or {OTHER_VOICE}.")
-        return path
+        with suppress(OSError, RuntimeError):
+            if (path := Path(model).expanduser()).is_file():
+                return path
+        raise SetupError(f"Cannot find the voice {model!r}. Check the path, or {OTHER_VOICE}.")
 
     def fetch(folder: Path, scratch: Path) -> None:
         place = "{language}/{locale}/{speaker}/{quality}".format_map(name.groupdict())

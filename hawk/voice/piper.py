@@ -28,7 +28,9 @@ ONLY_FATAL_LOGS = 4
 
 
 def sentences(text: str) -> list[str]:
-    return [each for each in re.split(r"(?<=[.!?]) ", " ".join(text.split())) if each]
+    # The phonemiser raises on a control character.
+    words = "".join(each if each.isprintable() else " " for each in text).split()
+    return [each for each in re.split(r"(?<=[.!?]) ", " ".join(words)) if each]
 
 
 class Interrupt:
