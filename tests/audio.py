@@ -1,13 +1,18 @@
 """Real ears, a real voice and a virtual sound card, for every test that needs sound."""
 
+import asyncio
 import os
+import re
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
+import threading
 import time
 import wave
 from contextlib import contextmanager
+from ctypes.util import find_library
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +20,15 @@ import pytest
 
 from hawk.core.speech import SAMPLE_RATE_HZ
 from hawk.hearing.files import resample
+from hawk.hearing.offline import hear
 from hawk.hearing.samples import to_pcm
 from hawk.hearing.whisper import Whisper
 from hawk.voice.piper import Piper
 
 TEST_VOICE = "en_US-john-medium"
+# Put before the code of a `python_process`, to make any machine one without sound.
+NO_PORTAUDIO = "import ctypes.util; ctypes.util.find_library = lambda name: None\n"
+NO_DEVICES = "import sounddevice; sounddevice.query_devices = lambda: []\n"
 
 
 @pytest.fixture(scope="session")
@@ -32,7 +41,18 @@ def pilot_voice():
     return Piper.load(TEST_VOICE)
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
+def transcribe(whisper, settings):
+    """`transcribe(samples)` is the words of each utterance in them, in the form of `words`."""
+
+    def run(samples):
+        heard = hear([samples], whisper, settings.hearing, needs_check=lambda text: False)
+        return [words(utterance.text) for utterance in heard]
+
+    return run
+
+
+@pytest.fixture(scope="session")
 def spoken_wav(pilot_voice, tmp_path_factory):
     """`spoken_wav("Stop.")` is the path of a WAV file in which the pilot says so."""
 
@@ -47,9 +67,10 @@ def pulse():
     """A private PulseAudio. PortAudio reads its environment once, so use it from a subprocess."""
     programs = ("pulseaudio", "pactl", "paplay", "parec")
     missing = [program for program in programs if not shutil.which(program)]
-    if not any(Path("/usr/lib").glob("**/alsa-lib/libasound_module_pcm_pulse.so")):
+    plugin = "alsa-lib/libasound_module_pcm_pulse.so"
+    if not any([*Path("/usr").glob(f"lib*/{plugin}"), *Path("/usr/lib").glob(f"*/{plugin}")]):
         missing.append("ALSA's pulse plugin")
-    if not any(Path("/usr/lib").glob("**/libportaudio.so.2")):
+    if not find_library("portaudio"):
         missing.append("PortAudio")
     if missing:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
@@ -65,6 +86,33 @@ def pulse():
             yield server
         finally:
             server.kill()
+
+
+def words(text):
+    """Lower case with no punctuation, since Whisper's choice of either varies."""
+    return " ".join(re.findall(r"[\w']+", text.lower()))
+
+
+async def until(condition, timeout_s=60):
+    async with asyncio.timeout(timeout_s):
+        while not condition():  # noqa: ASYNC110 (the conditions are plain attributes)
+            await asyncio.sleep(0.005)
+
+
+@contextmanager
+def python_process(code, *arguments, env=None):
+    """A Python program on pipes, for what a library reads from its environment only once."""
+    command = [sys.executable, "-u", "-c", code, *map(str, arguments)]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, env=env, text=True, **pipes) as process:
+        # A test that waits for a line which never comes then fails, instead of hanging.
+        deadline = threading.Timer(120, process.kill)
+        deadline.start()
+        try:
+            yield process
+        finally:
+            deadline.cancel()
+            process.kill()
 
 
 def silence(seconds):
@@ -113,7 +161,8 @@ class Pulse:
 
     def wait_until_ready(self):
         deadline_s = time.monotonic() + 30
-        while b"speaker" not in self._list("sinks"):
+        command = ["pactl", "list", "short", "sinks"]
+        while b"speaker" not in subprocess.run(command, env=self.env, capture_output=True).stdout:
             assert self._server.poll() is None, "PulseAudio exited"
             assert time.monotonic() < deadline_s, "PulseAudio did not start"
             time.sleep(0.05)
@@ -151,7 +200,3 @@ class Pulse:
         """Both devices vanish."""
         self._server.kill()
         self._server.wait()
-
-    def _list(self, kind):
-        command = ["pactl", "list", "short", kind]
-        return subprocess.run(command, env=self.env, capture_output=True, timeout=30).stdout
