@@ -17,6 +17,7 @@ _VERTICAL_LAG_S = 0.1
 _HEADING_LAG_S = 0.1
 _HORIZONTAL_JERK_SHARE = 0.9
 _APPROACH_SHARE = 0.93
+_STICK_RESPONSE_S = 0.8
 _TURN_ACCELERATION_SHARE = 1.12
 
 _SETTLE_S = 0.12  # Longer than any step, or the setpoint would chatter around its goal.
@@ -123,10 +124,12 @@ class Airframe:
         )
 
     def _move_setpoint(self, demand: Demand, dt_s: float) -> None:
-        setpoint = self.setpoint
-        jerk_m_s3 = self.jerk_m_s3
+        setpoint, jerk_m_s3 = self.setpoint, self.jerk_m_s3
+        shortfall_ne_m_s = demand.velocity_ne_m_s - setpoint.velocity_ne_m_s
+        if demand.by_sticks:
+            shortfall_ne_m_s *= _SETTLE_S / _STICK_RESPONSE_S
         setpoint.acceleration_ne_m_s2 = _next_acceleration(
-            demand.velocity_ne_m_s - setpoint.velocity_ne_m_s,
+            shortfall_ne_m_s,
             setpoint.acceleration_ne_m_s2,
             self.acceleration_m_s2,
             jerk_m_s3 * _HORIZONTAL_JERK_SHARE,

@@ -10,7 +10,7 @@ from hawk_sitl.gps import Gps
 from hawk_sitl.ground import GroundWatch
 from hawk_sitl.home import Home
 from hawk_sitl.modes import Mode
-from hawk_sitl.navigator import Leg, Navigator, Target
+from hawk_sitl.navigator import Navigator, Target
 from hawk_sitl.notices import Notices
 from hawk_sitl.parameters import Firmware, defaults
 from hawk_sitl.pilot import Pilot
@@ -144,8 +144,10 @@ class Autopilot:
             self.notices.critical("Kill engaged" if engaged else "Kill disengaged")
 
     def notice_sticks(self) -> None:
-        if not self.armed or self.mode in modes.FLOWN_BY_STICKS or self._failsafe.delaying:
+        if not self.armed or self.mode in modes.FLOWN_BY_STICKS:
             return
+        if self._failsafe.mode is Mode.HOLD:
+            return  # Only the switch overrules a failsafe's Hold.
         if self.pilot.sticks_moving:
             self.notices.info("Pilot took over using sticks")
             self.request_mode(Mode.POSITION if self.gps.position_valid else Mode.ALTITUDE)
@@ -236,12 +238,9 @@ class Autopilot:
             self.airframe.fall(dt_s)
 
     def _finish_takeoff(self) -> None:
-        target = self.navigator.target
-        if target is None or self.mode is not Mode.TAKEOFF or self.ground.landed:
-            return
-        if self.navigator.at_height():
+        if self.mode is Mode.TAKEOFF and not self.ground.landed and self.navigator.at_height():
+            self.navigator.keep_for_hold(self.now_s)
             self.request_mode(Mode.HOLD)
-            self.navigator.target = replace(target, leg=Leg.GO)  # The climb goes on in Hold.
 
     def _disturb_home(self, dt_s: float) -> None:
         """Only v1.17 was seen to move home's altitude after take-off."""

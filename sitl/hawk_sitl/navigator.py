@@ -26,6 +26,7 @@ _SLOW_DESCENT_BELOW_M = 5.0
 _FAST_DESCENT_ABOVE_M = 10.0
 _FAST_DESCENT_M_S = 1.5
 _TOP_SPEED_M_S = 12.0
+_TOP_CLIMB_M_S = 3.0
 
 
 class Leg(Enum):
@@ -93,6 +94,11 @@ class Navigator:
         """Keep a target that arrived outside Hold, which flies it if it begins soon enough."""
         self._stored = (target, now_s)
 
+    def keep_for_hold(self, now_s: float) -> None:
+        """Let Hold finish the take-off's climb, unless a newer target is waiting for it."""
+        if self.target and not self._stored_target(now_s):
+            self.store(replace(self.target, leg=Leg.GO), now_s)
+
     def stop_target(self) -> Target:
         return Target(self._airframe.braking_point_ne_m(), self._airframe.body.height_m)
 
@@ -132,13 +138,7 @@ class Navigator:
         if target is None:
             return Demand()
         to_go_ne_m = target.position_ne_m - self._airframe.setpoint.position_ne_m
-        speed_m_s = min(
-            target.speed_m_s or max(self._parameters["MPC_XY_CRUISE"], 0.0),
-            _TOP_SPEED_M_S,
-            approach_speed_m_s(
-                abs(to_go_ne_m), self._airframe.acceleration_m_s2, self._airframe.jerk_m_s3
-            ),
-        )
+        speed_m_s = self._speed_m_s(abs(to_go_ne_m), target.speed_m_s)
         heading_rad = target.heading_rad
         if heading_rad is None and not self._is_near(target):
             heading_rad = cmath.phase(target.position_ne_m - self._airframe.body.position_ne_m)
@@ -157,7 +157,8 @@ class Navigator:
             return Demand()
         orbit, setpoint = self.orbit, self._airframe.setpoint
         distance_m, bearing_rad = cmath.polar(setpoint.position_ne_m - orbit.centre_ne_m)
-        outward_m_s = max(-2.0, min(orbit.radius_m - distance_m, 2.0))
+        inside_m = orbit.radius_m - distance_m
+        outward_m_s = math.copysign(self._speed_m_s(abs(inside_m)), inside_m)
         to_climb_m = orbit.height_m - setpoint.height_m
         return Demand(
             complex(outward_m_s, orbit.clockwise_m_s) * cmath.rect(1, bearing_rad),
@@ -165,10 +166,16 @@ class Navigator:
             bearing_rad + math.pi,
         )
 
+    def _stored_target(self, now_s: float) -> Target | None:
+        if self._stored is None:
+            return None
+        target, stored_at_s = self._stored
+        return target if now_s - stored_at_s < _STORED_TARGET_LASTS_S else None
+
     def _hold_target(self, before: Target | None, now_s: float, *, landed: bool) -> Target | None:
-        stored, self._stored = self._stored, None
-        if stored and now_s - stored[1] < _STORED_TARGET_LASTS_S:
-            return stored[0]
+        stored, self._stored = self._stored_target(now_s), None
+        if stored:
+            return stored
         if before and before.leg is Leg.LAUNCH and self._airframe.on_ground:
             return replace(before, leg=Leg.GO)  # Hold does not call off a launch.
         return None if landed else self.stop_target()
@@ -204,6 +211,14 @@ class Navigator:
         )
         return Target(body.position_ne_m, height_m, body.heading_rad, leg=Leg.RETURN_CLIMB)
 
+    def _speed_m_s(self, distance_m: float, cruise_m_s: float | None = None) -> float:
+        airframe = self._airframe
+        return min(
+            cruise_m_s or max(self._parameters["MPC_XY_CRUISE"], 0.0),
+            _TOP_SPEED_M_S,
+            approach_speed_m_s(distance_m, airframe.acceleration_m_s2, airframe.jerk_m_s3),
+        )
+
     def _climb_m_s(self, to_climb_m: float) -> float:
         if to_climb_m < 0:
             limit, acceleration_m_s2 = "MPC_Z_V_AUTO_DN", DESCENT_ACCELERATION_M_S2
@@ -213,6 +228,7 @@ class Navigator:
             limit, acceleration_m_s2 = "MPC_Z_V_AUTO_UP", CLIMB_ACCELERATION_M_S2
         return min(
             max(self._parameters[limit], 0.0),
+            _TOP_CLIMB_M_S,
             approach_speed_m_s(abs(to_climb_m), acceleration_m_s2, self._airframe.jerk_m_s3),
         )
 

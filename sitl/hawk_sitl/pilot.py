@@ -19,7 +19,7 @@ _FULL_CLIMB_M_S = 3.0
 _FULL_DESCENT_M_S = 1.5
 _FULL_TURN_RAD_S = math.radians(150)
 _DEAD_ZONE = 0.1
-_STICK_SMOOTHING_S = 0.1
+_STICK_SMOOTHING_S = 0.2
 
 
 class Sticks(NamedTuple):
@@ -35,14 +35,17 @@ def _within_travel(position: float) -> float:
     return max(-1.0, min(position, 1.0))
 
 
-def _beyond_dead_zone(stick: float) -> float:
-    return math.copysign(max(abs(stick) - _DEAD_ZONE, 0.0) / (1 - _DEAD_ZONE), stick)
+def _share_for(stick: float) -> float:
+    """The share of full speed that a stick asks for. It is gentle near the centre."""
+    travel = max(abs(stick) - _DEAD_ZONE, 0.0) / (1 - _DEAD_ZONE)
+    return math.copysign(travel**2, stick)
 
 
 def _stick_for(share: float) -> float:
     if share == 0:
         return 0.0
-    return _within_travel(math.copysign(_DEAD_ZONE + abs(share) * (1 - _DEAD_ZONE), share))
+    travel = math.sqrt(abs(share))
+    return _within_travel(math.copysign(_DEAD_ZONE + travel * (1 - _DEAD_ZONE), share))
 
 
 def _slot_at(position: float) -> int:
@@ -98,7 +101,7 @@ class Pilot:
         if self.sticks != self._smoothed:
             keep = math.exp(-dt_s / _STICK_SMOOTHING_S)
             pairs = zip(self.sticks, self._smoothed, strict=True)
-            self._smoothed = Sticks(*(now + round((was - now) * keep, 4) for now, was in pairs))
+            self._smoothed = Sticks(*(now + (was - now) * keep for now, was in pairs))
 
     def hear(self, sticks: Sticks) -> None:
         if self.failed:
@@ -121,7 +124,7 @@ class Pilot:
         )
 
     def demand(self, heading_rad: float) -> Demand:
-        roll, pitch, throttle, yaw = map(_beyond_dead_zone, Sticks() if self.lost else self.sticks)
+        roll, pitch, throttle, yaw = map(_share_for, Sticks() if self.lost else self.sticks)
         return Demand(
             complex(pitch, roll) * cmath.rect(_FULL_SPEED_M_S, heading_rad),
             throttle * (_FULL_CLIMB_M_S if throttle > 0 else _FULL_DESCENT_M_S),
