@@ -1,5 +1,7 @@
 """Whether speech was meant for Hawk."""
 
+from dataclasses import replace
+
 from hawk.core.calls import Call, Hold, Land, Status
 from hawk.core.events import Route
 from hawk.core.orders import Order
@@ -10,6 +12,29 @@ from hawk.understanding.grammar import Grammar
 from hawk.understanding.reading import Orders, Reading, Unfinished
 
 STOP = Orders((Hold(),))
+NAME_PAUSE_S = 1.5
+
+
+class NameCarrier:
+    """The pause in "Hawk, take off" can be long enough to make two utterances of it."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        self._grammar = grammar
+        self._previous: Utterance | None = None
+
+    def join(self, words: Utterance) -> Utterance:
+        """The words, with the name in front if it came just before them."""
+        name, self._previous = self._previous, words if is_one_heard_word(words) else None
+        if name is None or words.started_s - name.ended_s > NAME_PAUSE_S:
+            return words
+        joined = replace(words, text=f"{name.text} {words.text}")
+        read_text = self._grammar.read
+        adds_name = read_text(joined.text).named and not read_text(words.text).named
+        return joined if adds_name and read_text(name.text).meaning is None else words
+
+
+def is_one_heard_word(words: Utterance) -> bool:
+    return words.source == "heard" and not words.fragment and len(words.text.split()) == 1
 
 
 def read(grammar: Grammar, words: Utterance) -> Reading:

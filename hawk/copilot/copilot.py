@@ -48,6 +48,7 @@ class Copilot:
         self._settings = settings
         self._bus = bus
         self._own_voice = OwnVoice()
+        self._name_carrier = attention.NameCarrier(grammar)
         self._questions = Questions(aircraft.gate, bus)
         self._exchange_s = -math.inf
         bus.subscribe(self._on_event)
@@ -60,11 +61,17 @@ class Copilot:
         if echo and (echo.overlaps or self._repeats_hawk(reading, echo)):
             self._hear_over_hawk(words, reading, echo)
             return
+        words = self._name_carrier.join(words)
+        reading = attention.read(self._grammar, words)
+        if reading.named and reading.meaning is None and attention.is_one_heard_word(words):
+            # An answer now would talk over the order that is about to follow.
+            self._log(words, "ignored", note="only the name")
+            return
         # Hawk's own "Hold" must not stop it, even among words that are otherwise the pilot's.
         self._attend(words, reading, self._grammar.read(echo.remainder) if echo else reading)
 
     def close(self) -> None:
-        self._questions.clear()
+        self._questions.drop(Rule.NO_CONSENT)
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, Speaking):

@@ -60,7 +60,7 @@ class Questions:
         return subject if isinstance(subject, Order) else None
 
     def _ask(self, subject: Order | Unfinished, question: Asked) -> None:
-        self._drop(Rule.OVERTAKEN)
+        self.drop(Rule.OVERTAKEN)
         self._subject = subject
         self._asked_s = self._gate.time_s()
         self._allow(self._gate.limits.consent_s)
@@ -75,10 +75,10 @@ class Questions:
             self._timer.cancel()
         self._deadline_s = self._gate.time_s() + seconds
         self._timer = asyncio.get_running_loop().call_later(
-            seconds + _DECODING_S, self._drop, Rule.NO_CONSENT
+            seconds + _DECODING_S, self.drop, Rule.NO_CONSENT
         )
 
-    def _drop(self, rule: Rule) -> None:
+    def drop(self, rule: Rule) -> None:
         if order := self.clear():
             self._gate.refuse(Refusal(rule), order.calls[0], order.words.text)
 
@@ -87,7 +87,7 @@ class Questions:
             return
         match event:
             case ControlChanged():
-                self._drop(Rule.OVERTAKEN)
+                self.drop(Rule.OVERTAKEN)
             case Speaking(asks=True):
                 self._being_spoken = True
                 self._allow(_LONGEST_QUESTION_S)
@@ -95,4 +95,4 @@ class Questions:
                 self._allow(self._gate.limits.consent_s)
             case Spoke(asks=True, completed=False):
                 # Nobody can consent to a plan that was not read out in full.
-                self._drop(Rule.OVERTAKEN)
+                self.drop(Rule.OVERTAKEN)

@@ -94,6 +94,7 @@ class Reported(Record):
 
 Topic = Literal[
     "ready",
+    "not_ready",
     "queued",
     "proceeding",
     "cancelled",
@@ -148,6 +149,15 @@ class Spoke(Record):
     completed: bool
 
 
+class Staged(Record):
+    """Something that a replay's scenario did, or expected and did not find."""
+
+    event: Literal["scenario"] = "scenario"
+    label: str
+    text: str
+    failed: bool = False
+
+
 Event = Annotated[
     Heard
     | Sent
@@ -163,6 +173,7 @@ Event = Annotated[
     | AircraftSaid
     | Said
     | Speaking
-    | Spoke,
+    | Spoke
+    | Staged,
     Field(discriminator="event"),
 ]

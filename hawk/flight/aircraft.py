@@ -30,8 +30,8 @@ class Aircraft:
         bus.subscribe(self._on_event)
         link.subscribe(self._on_message)
 
-    async def get_to_know(self, timeout_s: float, *, armable: bool = False) -> bool:
-        """Waits for the first of each report that a verdict needs."""
+    async def get_ready(self, timeout_s: float) -> bool:
+        """Waits for the first of each report that a verdict needs, and for PX4's own checks."""
 
         def known() -> bool:
             now = self.gate.situation()
@@ -41,7 +41,7 @@ class Aircraft:
                 and now.has_home
                 and (now.on_ground or now.airborne)
                 and (now.transmitter is None or now.transmitter.readable)
-                and (now.armed or self.gate.telemetry.armable or not armable)
+                and (now.armed or self.gate.telemetry.armable)
             )
 
         return await until(self.gate, known, self.gate.time_s() + timeout_s)

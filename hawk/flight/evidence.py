@@ -16,10 +16,10 @@ RESEND_S = 1.0
 # A report counts as made after a send only once the packet has had time to arrive and act.
 _TRAVEL_S = 0.3
 
-# A hover wanders by about half a metre.
+# A hover wanders by about half a metre, at about a quarter of a metre a second.
 ARRIVED_M = 0.5
 _ARRIVED_HEIGHT_M = 0.3
-SETTLED_M_S = 0.3
+SETTLED_M_S = 0.35
 _FACING_DEG = 6.0
 _TURNED_DEG = 2.0
 

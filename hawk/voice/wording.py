@@ -44,6 +44,7 @@ _FAULTS: dict[Fault, str] = {
 }
 _NOTES: dict[Topic, Line] = {
     "ready": Line("Ready when you are."),
+    "not_ready": Line("Connected, but the aircraft is not ready to fly yet."),
     "queued": Line("That is next."),
     "proceeding": Line("Very good. Proceeding."),
     "cancelled": Line("Dropped."),
@@ -161,8 +162,12 @@ def _status(now: Situation, fresh: bool) -> str:
         away = f"{_metres(now.position.radius_m, 1)} {_compass(now.position.bearing_deg)} of home."
         parts.append(spoken.sentence(away) if now.position.radius_m >= 1 else "At home.")
     battery = now.battery_percent
-    parts.append(f"Battery {'unknown' if battery is None else spoken.number(battery) + ' percent'}.")
-    satellites = "unknown" if now.satellites is None else spoken.counted(now.satellites, "satellite")
+    parts.append(
+        f"Battery {'unknown' if battery is None else spoken.number(battery) + ' percent'}."
+    )
+    satellites = (
+        "unknown" if now.satellites is None else spoken.counted(now.satellites, "satellite")
+    )
     parts.append(f"GPS {satellites}.")
     return " ".join([*parts, _CONTROL[now.control]])
 

@@ -1,0 +1,5 @@
+"""`python -m hawk`."""
+
+from hawk.cli.main import main
+
+main()

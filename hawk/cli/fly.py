@@ -1,0 +1,78 @@
+"""`hawk fly`."""
+
+import asyncio
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hawk.cli.options import Config, Connect, Json, LogDir
+from hawk.cli.signals import run_until_signalled
+from hawk.cli.terminal import print_event, print_json, warn
+from hawk.core.config import load_settings
+from hawk.core.errors import SetupError
+from hawk.core.settings import Settings
+from hawk.flightlog.layout import default_log_dir
+
+if TYPE_CHECKING:
+    from hawk.daemon import Setup
+
+
+def fly(
+    connect: Connect = None,
+    sim: Annotated[bool, typer.Option("--sim", help="Fly the built-in aircraft.")] = False,
+    typed: Annotated[
+        bool, typer.Option("--type", help="Take orders from standard input, a line each.")
+    ] = False,
+    mute: Annotated[bool, typer.Option("--mute", help="Print what Hawk says, only.")] = False,
+    config: Config = None,
+    log_dir: LogDir = None,
+    as_json: Json = False,
+) -> None:
+    """Fly an aircraft by voice. Ctrl-C stops the aircraft and exits."""
+    from hawk.daemon import Setup
+
+    settings = load_settings(config)
+    if sim == (connect is not None):
+        raise SetupError(
+            "Choose one aircraft: --connect URL for a real one or PX4 SITL, "
+            "or --sim for the built-in one."
+        )
+    whisper = voice = None
+    if not typed:
+        from hawk.hearing.whisper import Whisper
+
+        # Before the model, so that nobody waits for a download only to be told this.
+        asyncio.run(_try_microphone(settings))
+        whisper = Whisper.load(settings.hearing, settings.copilot.name)
+    if not mute:
+        from hawk.voice.output import open_output
+        from hawk.voice.piper import Piper
+
+        piper = Piper.load(settings.voice.model)
+        voice = piper, open_output(settings.voice, piper.sample_rate_hz)
+    show = print_json if as_json else print_event
+    setup = Setup("fly", settings, log_dir or default_log_dir(), show, connect, whisper, voice)
+    run_until_signalled(_fly(setup, typed))
+
+
+async def _try_microphone(settings: Settings) -> None:
+    from hawk.hearing.microphone import Microphone
+
+    microphone = Microphone(settings.hearing, on_samples=lambda _: None, on_health=lambda _: None)
+    microphone.start()
+    microphone.close()
+
+
+async def _fly(setup: "Setup", typed: bool) -> None:
+    from hawk.daemon import running
+    from hawk.hearing.keyboard import typed_lines
+
+    async with running(setup) as daemon:
+        warn(f"Logging to {daemon.log.folder}")
+        if not typed:
+            await asyncio.Event().wait()
+        async for words in typed_lines():
+            daemon.copilot.hear(words)
+            # Lets this order start before the next line is read, however fast they come.
+            await asyncio.sleep(0)
+        await daemon.settle()

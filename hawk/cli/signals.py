@@ -1,0 +1,37 @@
+"""Ends a flight in good order on Ctrl-C, a kill, or a closed terminal."""
+
+import asyncio
+import signal
+from collections.abc import Coroutine
+from typing import Any
+
+_SIGNALS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
+
+
+def run_until_signalled(work: Coroutine[Any, Any, None]) -> bool:
+    """True if the work ran to its end."""
+
+    async def main() -> bool:
+        loop, task = asyncio.get_running_loop(), asyncio.create_task(work)
+
+        def cancel_once() -> None:
+            # A second Ctrl-C must not cut short the stop that the first one began.
+            if not task.cancelling():
+                task.cancel()
+
+        previous = {
+            number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(cancel_once))
+            for number in _SIGNALS
+        }
+        try:
+            await task
+        except asyncio.CancelledError:
+            return False
+        finally:
+            for number, handler in previous.items():
+                signal.signal(number, handler)
+        return True
+
+    return asyncio.run(main())

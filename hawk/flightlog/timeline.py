@@ -1,0 +1,65 @@
+"""An event as a line for people. The live console and `hawk log show` share it."""
+
+from typing import NamedTuple
+
+from hawk.flightlog.layout import Entry
+
+
+class Row(NamedTuple):
+    label: str
+    text: str
+    style: str = ""
+
+
+def row(entry: Entry) -> Row | None:
+    """None for events whose whole content is in what Hawk said."""
+    match entry["event"]:
+        case "heard" if entry["route"] == "ignored":
+            return Row("ignored", f'"{entry["text"]}" ({entry["note"]})', "dim")
+        case "heard":
+            return Row(entry["source"], f'"{entry["text"]}"', "bold")
+        case "said":
+            return Row("Hawk", entry["text"] or "(tone)", "cyan")
+        case "sent":
+            return Row("sent", _step(entry["step"]), "green")
+        case "refused":
+            return Row("refused", f"{entry['rule']}: {entry['hint']}", "red")
+        case "failed":
+            return Row("failed", entry["fault"], "red")
+        case "control":
+            return Row("control", f"{entry['control']}, in {entry['mode']} mode", "yellow")
+        case "aircraft_said":
+            return Row("aircraft", entry["text"], "dim")
+        case "scenario":
+            return Row(entry["label"], entry["text"], "red" if entry["failed"] else "magenta")
+    return None
+
+
+def call_text(call: Entry | None) -> str:
+    if call is None:
+        return "none"
+    arguments = ", ".join(f"{key}={value}" for key, value in call.items() if key != "tool")
+    return f"{call['tool']}({arguments})"
+
+
+def state_text(state: Entry) -> str:
+    where = "airborne" if state["airborne"] else "on the ground"
+    parts = [f"{state['mode']} mode", "armed" if state["armed"] else "disarmed", where]
+    if state["position"]:
+        parts += [_point(state["position"]), f"heading {state['heading_deg']:.0f}"]
+    ages = f"position {float(state['position_age_s']):.1f} s old"
+    return ", ".join([*parts, f"control: {state['control']}", ages])
+
+
+def _step(step: Entry) -> str:
+    match step["step"]:
+        case "reposition":
+            heading = f"heading {round(step['heading_deg']) % 360}"
+            return f"reposition to {_point(step['target'])}, {heading}, {step['speed_m_s']:g} m/s"
+        case "takeoff":
+            return f"takeoff to {step['height_m']:g} m"
+    return str(step["step"])
+
+
+def _point(point: Entry) -> str:
+    return "{north_m:z.1f} m north, {east_m:z.1f} m east, {height_m:z.1f} m up".format(**point)

@@ -1,0 +1,84 @@
+"""Plays scenarios through the daemon."""
+
+import asyncio
+from collections import deque
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+from hawk.core.events import Event, Staged
+from hawk.core.speech import Utterance
+from hawk.core.state import Mode
+from hawk.daemon import Daemon
+from hawk.flight.manoeuvres import until
+from hawk.replay.expectations import misses
+from hawk.replay.pilot import Pilot
+from hawk.replay.scenario import Action, Expectation, Scenario
+
+if TYPE_CHECKING:
+    from hawk.replay.sound import Sound
+
+_MANUAL_MODES = ("position", "altitude", "stabilized")
+_MODE_SHOWS_S = 3.0
+
+
+class Runner:
+    def __init__(self, daemon: Daemon, sound: "Sound | None") -> None:
+        self._daemon = daemon
+        self._gate = daemon.aircraft.gate
+        self._sound = sound
+        self._pilot = Pilot(daemon.wire.send, daemon.link.system_id)
+        # Since the present step began.
+        self._events: deque[Event] = deque(maxlen=100_000)
+        self.checked = self.failed = 0
+        daemon.bus.subscribe(self._events.append)
+
+    async def play(self, scenarios: Sequence[Scenario]) -> None:
+        steps = [(step, scenario.voice) for scenario in scenarios for step in scenario.steps]
+        sticks = None
+        if any(step.pilot in _MANUAL_MODES for step, _ in steps):
+            sticks = asyncio.create_task(self._pilot.hold_sticks())
+        try:
+            await self._daemon.settle()
+            await asyncio.sleep(steps[0][0].after_s or 0)
+            pauses_s = [step.after_s for step, _ in steps[1:]]
+            for (step, voice), pause_s in zip_longest(steps, pauses_s):
+                self._events.clear()
+                await self._act(step, voice)
+                await (self._daemon.settle() if pause_s is None else asyncio.sleep(pause_s))
+                if step.expect:
+                    await self._check(step.expect, patient=pause_s is None)
+        finally:
+            if sticks:
+                sticks.cancel()
+
+    async def _act(self, step: Action, voice: str) -> None:
+        gate = self._gate
+        if step.type:
+            self._daemon.copilot.hear(Utterance(step.type, "typed", gate.time_s(), gate.time_s()))
+        elif step.pilot:
+            mode = Mode(step.pilot)
+            self._daemon.bus.emit(Staged(label="switch", text=f"the pilot selects {mode}"))
+            self._pilot.select(mode)
+            await until(
+                gate, lambda: gate.telemetry.mode.value is mode, gate.time_s() + _MODE_SHOWS_S
+            )
+        elif step.wait_s is not None:
+            await asyncio.sleep(step.wait_s)
+        else:
+            assert self._sound and self._daemon.listener
+            await self._sound.feed(step, voice, self._daemon.listener)
+
+    async def _check(self, expect: Expectation, *, patient: bool) -> None:
+        gate = self._gate
+
+        def missed() -> list[str]:
+            return list(misses(expect, self._events, gate.situation()))
+
+        if patient and missed():
+            await until(gate, lambda: not missed(), gate.time_s() + expect.within_s)
+            await self._daemon.settle()
+        self.checked += 1
+        if found := missed():
+            self.failed += 1
+            self._daemon.bus.emit(Staged(label="MISSED", text="; ".join(found), failed=True))

@@ -1,0 +1,158 @@
+"""The scenario file: utterances, pilot actions and expectations. docs/scenarios.md describes it."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from hawk.core.errors import SetupError
+from hawk.core.state import Control, Mode
+from hawk.core.userfiles import problems, read_text
+from hawk.safety.rules import Rule
+
+MAX_STEPS = 1000
+MAX_DEPTH = 8
+
+Seconds = Annotated[float, Field(ge=0, le=3600)]
+Words = Annotated[str, Field(min_length=1, max_length=500)]
+StepName = Literal["arm", "disarm", "takeoff", "land", "hold", "brake", "reposition"]
+Switch = Literal["position", "altitude", "stabilized", "hold", "land", "return"]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, str_strip_whitespace=True
+    )
+
+
+class Expectation(_Part):
+    sent: tuple[StepName, ...] | None = None
+    refused: str | None = None
+    said: Words | None = None
+    control: Control | None = None
+    mode: Mode | None = None
+    armed: bool | None = None
+    north_m: float | None = None
+    east_m: float | None = None
+    height_m: float | None = None
+    heading_deg: float | None = None
+    tolerance_m: Annotated[float, Field(gt=0)] = 0.8
+    tolerance_deg: Annotated[float, Field(gt=0)] = 10.0
+    within_s: Seconds = 5.0
+
+    @field_validator("refused")
+    @classmethod
+    def _is_a_rule(cls, key: str) -> str:
+        if key not in {rule.key for rule in Rule}:
+            raise ValueError(f"there is no rule called {key!r}; docs/refusals.md lists them")
+        return key
+
+
+class Action(_Part):
+    say: Words | None = None
+    play: Path | None = None
+    type: Words | None = None
+    pilot: Switch | None = None
+    wait_s: Seconds | None = None
+    # Acts this long after the step before, instead of waiting for Hawk to finish.
+    after_s: Seconds | None = None
+    expect: Expectation | None = None
+
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        acts = (self.say, self.play, self.type, self.pilot, self.wait_s)
+        if sum(act is not None for act in acts) != 1:
+            raise ValueError("a step needs exactly one of say, play, type, pilot and wait_s")
+        return self
+
+
+class Scenario(_Part):
+    format: int = 1
+    # The Piper voice that speaks each `say`.
+    voice: str = "en_US-john-medium"
+    steps: Annotated[tuple[Action, ...], Field(min_length=1, max_length=MAX_STEPS)]
+
+    @field_validator("format")
+    @classmethod
+    def _is_known(cls, number: int) -> int:
+        if number != 1:
+            raise ValueError(f"this Hawk reads format 1, not {number}; upgrade Hawk")
+        return number
+
+
+def load_source(path: Path) -> Scenario:
+    """A recording is a scenario of one step."""
+    if path.suffix.lower() in (".yaml", ".yml"):
+        return load_scenario(path)
+    if path.is_dir():
+        raise SetupError(
+            f"{path} is a folder. To replay a flight, name its recordings: "
+            f"{path / 'utterances' / '*.flac'}"
+        )
+    return Scenario(steps=(Action(play=path),))
+
+
+def load_scenario(path: Path) -> Scenario:
+    text = read_text(path, "scenario")
+    try:
+        _check_shape(text)
+        # BaseLoader keeps every value as text, so that `say: no` is a word and not False.
+        root = yaml.compose(text, yaml.BaseLoader)
+        scenario = Scenario.model_validate(_plain(root) if root else {})
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise SetupError(f"Correct the scenario {path}{line}: {error.problem}.") from error
+    except yaml.YAMLError as error:
+        raise SetupError(f"The scenario {path} is not YAML text. Save it as UTF-8.") from error
+    except ValidationError as error:
+        place, fault = problems(error)[0]
+        key = next((f"{part}: " for part in reversed(place) if isinstance(part, str)), "")
+        where = f"{path}, line {_line(root, place)}"
+        raise SetupError(f"Correct the scenario {where}: {key}{fault}.") from error
+    steps = tuple(
+        step.model_copy(update={"play": path.parent / step.play}) if step.play else step
+        for step in scenario.steps
+    )
+    return scenario.model_copy(update={"steps": steps})
+
+
+def _fault(problem: str, mark: Any) -> yaml.MarkedYAMLError:
+    return yaml.MarkedYAMLError(problem=problem, problem_mark=mark)
+
+
+def _check_shape(text: str) -> None:
+    depth = 0
+    for event in yaml.parse(text, yaml.BaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH:
+            raise _fault(f"it nests more than {MAX_DEPTH} deep", event.start_mark)
+        if isinstance(event, yaml.AliasEvent):
+            raise _fault("aliases are not allowed, so write the value out", event.start_mark)
+
+
+def _plain(node: yaml.Node) -> object:
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(item) for item in node.value]
+    if not isinstance(node, yaml.MappingNode):
+        return node.value
+    mapping: dict[str, object] = {}
+    for key, value in node.value:
+        # YAML would keep the last, and a forgotten dash would silently lose a step.
+        if str(key.value) in mapping:
+            raise _fault(f"{key.value} appears twice; is a dash missing?", key.start_mark)
+        mapping[str(key.value)] = _plain(value)
+    return mapping
+
+
+def _line(node: Any, place: tuple[int | str, ...]) -> int:
+    line = 0
+    for part in place:
+        if isinstance(node, yaml.SequenceNode) and isinstance(part, int):
+            node = node.value[part]
+            line = node.start_mark.line
+        elif isinstance(node, yaml.MappingNode):
+            key, node = next((pair for pair in node.value if pair[0].value == part), (None, None))
+            line = key.start_mark.line if key else line
+    return line + 1

@@ -1,0 +1,84 @@
+"""A scenario's speech: made ready beforehand, then fed to the listener as a microphone would."""
+
+import asyncio
+import itertools
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from hawk.core.errors import SetupError
+from hawk.core.settings import Settings
+from hawk.core.speech import SAMPLE_RATE_HZ
+from hawk.hearing.files import read_audio, resample
+from hawk.hearing.listener import Listener
+from hawk.hearing.samples import Samples
+from hawk.replay.scenario import Action, Scenario
+from hawk.voice.output import Output, open_output
+from hawk.voice.piper import Piper
+
+_BLOCK = 512
+_LEAD_S = 0.3
+_TAIL_S = 0.3
+
+
+class Sound:
+    def __init__(self, scenarios: Sequence[Scenario], settings: Settings, *, aloud: bool) -> None:
+        """Reads every recording through, so that a bad one is refused before anything flies."""
+        self._tail_s = settings.hearing.end_silence_s + _TAIL_S
+        for scenario in scenarios:
+            for step in scenario.steps:
+                for _ in read_audio(step.play) if step.play else ():
+                    pass
+        self._speech: dict[tuple[str, str], Samples] = {}
+        for scenario in scenarios:
+            lines = {step.say for step in scenario.steps if step.say}
+            if lines:
+                piper = Piper.load(scenario.voice)
+                self._speech |= {(scenario.voice, line): _say(piper, line) for line in lines}
+        self._output: Output | None = None
+        if aloud:
+            with suppress(SetupError):
+                self._output = open_output(settings.voice, SAMPLE_RATE_HZ)
+
+    async def feed(self, step: Action, voice: str, listener: Listener) -> None:
+        """Returns once Hawk has acted on the last of the words."""
+        blocks = read_audio(step.play) if step.play else [self._speech[voice, step.say or ""]]
+        cut = threading.Event()
+        if self._output:
+            aloud = np.concatenate([_silence(_LEAD_S), *blocks])
+            threading.Thread(target=self._output.play, args=(aloud, cut), daemon=True).start()
+            padded: Iterable[Samples] = [aloud, _silence(self._tail_s)]
+        else:
+            padded = itertools.chain([_silence(_LEAD_S)], blocks, [_silence(self._tail_s)])
+        loop = asyncio.get_running_loop()
+        due_s = loop.time()
+        try:
+            for block in _small(padded):
+                due_s += len(block) / SAMPLE_RATE_HZ
+                await asyncio.sleep(due_s - loop.time())
+                listener.feed(block)
+            while listener.busy:
+                await asyncio.sleep(_BLOCK / SAMPLE_RATE_HZ)
+                listener.feed(np.zeros(_BLOCK, np.float32))
+        finally:
+            cut.set()
+
+    def close(self) -> None:
+        if self._output:
+            self._output.close()
+
+
+def _say(piper: Piper, line: str) -> Samples:
+    return resample(np.concatenate([_silence(0), *piper.say(line)]), piper.sample_rate_hz)
+
+
+def _silence(seconds: float) -> Samples:
+    return np.zeros(round(seconds * SAMPLE_RATE_HZ), np.float32)
+
+
+def _small(blocks: Iterable[Samples]) -> Iterator[Samples]:
+    for block in blocks:
+        for start in range(0, len(block), _BLOCK):
+            yield block[start : start + _BLOCK]

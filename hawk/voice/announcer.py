@@ -1,0 +1,60 @@
+"""Reads the events, and has each put into words, and into sound where there is a speaker."""
+
+from typing import TYPE_CHECKING
+
+from hawk.core.bus import Bus
+from hawk.core.events import Event, Said, SenseChanged, Speaking, Spoke
+from hawk.core.settings import Limits
+from hawk.core.speech import Line
+from hawk.voice.wording import FIXED_PHRASES, line_for
+
+if TYPE_CHECKING:
+    from hawk.voice.output import Output
+    from hawk.voice.piper import Piper
+    from hawk.voice.speaker import Speaker
+
+
+class Announcer:
+    def __init__(self, limits: Limits, bus: Bus) -> None:
+        self._limits = limits
+        self._bus = bus
+        self._speaker: Speaker | None = None
+        bus.subscribe(self._on_event)
+
+    @property
+    def busy(self) -> bool:
+        return self._speaker is not None and self._speaker.busy
+
+    def speak_through(self, piper: "Piper", output: "Output", *, needed: bool) -> None:
+        """A speaker that is `needed` is a sense, and its loss blocks take-off."""
+        # Imported here so that a mute Hawk loads no speech library.
+        from hawk.voice.speaker import Speaker
+
+        def on_health(healthy: bool) -> None:
+            if needed:
+                self._bus.emit(SenseChanged(sense="speaker", lost=not healthy))
+
+        self._speaker = Speaker(
+            piper, output, on_start=self._on_start, on_end=self._on_end, on_health=on_health
+        )
+        self._speaker.prepare(FIXED_PHRASES)
+
+    def pilot_talking(self, talking: bool) -> None:
+        if self._speaker:
+            self._speaker.pilot_talking = talking
+
+    def close(self) -> None:
+        if self._speaker:
+            self._speaker.close()
+
+    def _on_event(self, event: Event) -> None:
+        if line := line_for(event, self._limits):
+            self._bus.emit(Said(text=line.text))
+            if self._speaker:
+                self._speaker.say(line)
+
+    def _on_start(self, line: Line) -> None:
+        self._bus.emit(Speaking(text=line.text, asks=line.asks))
+
+    def _on_end(self, line: Line, completed: bool) -> None:
+        self._bus.emit(Spoke(text=line.text, asks=line.asks, completed=completed))
