@@ -32,6 +32,7 @@ takeoff 2:
   - Take off the two meters.
   - Launch to 2m
   - take off 2 meters
+  - take off 2 metres high
   - lift off to a height of two metres
 takeoff 3:
   - take off and hover at three metres
@@ -78,6 +79,7 @@ return_home:
   - return to the take-off point
   - fly back to the launch site
   - go to the home position
+  - return to the launch pad
   - come home
   - Come back home, please.
   - head back to base
@@ -180,6 +182,10 @@ move forward 3:
   - I want you to fly forward 3 metres, thank you
   - Um, okay, go forward 3 metres again
   - Er, erm, uh, forward three metres
+  - Go forward, uh, 3 meters.
+  - keep going forward 3 metres
+  - go further forward around 3 mtrs
+  - go forward 3 metres further
   - All right, forward 3 metres.
   - Good, now go forward 3 metres.
   - Great. Now forward 3 metres.
@@ -235,6 +241,7 @@ move back 2:
   - go backwards two metres
   - back two
   - back up two metres
+  - back it up 2 metres
   - back off 2 m
   - back away two metres
   - Get back 2 meters.
@@ -245,6 +252,9 @@ move back 2:
 move left 2:
   - left two metres
   - go left two
+  - scoot left 2 meters
+  - drift sideways two metres left
+  - move 2 metres over to the left
   - two metres to the left
   - move to your left 2 metres
   - slide over 2 meters to the left
@@ -263,6 +273,9 @@ move up 2:
   - up two
   - climb two metres
   - climb up by 2 m
+  - climb 2 metres higher
+  - gain two metres of altitude
+  - raise the drone by 2 m
   - ascend 2 metres
   - rise two metres
   - go straight upwards 2 m
@@ -279,6 +292,8 @@ move down 1:
   - descend one metre
   - drop down 1 m
   - sink a metre
+  - lose a metre
+  - lower it one metre
   - come down one metre
   - bring her down another metre
   - move downwards 1 m
@@ -298,6 +313,7 @@ move north_west 3: [go three metres north west]
 set_height 5:
   - climb to 5 metres
   - climb to five
+  - level off at 5 metres
   - ascend to an altitude of five metres
   - climb and maintain 5 meters
   - set altitude to 5 m
@@ -324,6 +340,7 @@ creep forward:
   - Crete forward.
   - Crepe forward
   - inch forward
+  - start creeping forward
   - creep forward until I say stop
   - creep forward slowly until I tell you to stop
   - edge forward till I say when
@@ -351,6 +368,9 @@ yaw left 90:
   - rotate 90 deg anticlockwise
   - rotate counter-clockwise by 90 degrees
   - pivot left 90
+  - turn the nose left through 90 degrees
+  - turn a quarter turn anti-clockwise
+  - Y'all left 90 degrees.
   - left 90 degrees
   - ninety degrees left
   - make a 90-degree left turn
@@ -403,6 +423,8 @@ face 90:
   - set heading to ninety degrees
   - face bearing oh nine oh
   - turn to face east
+  - turn right to face east
+  - set heading east
   - point the nose east
 face 0: [face north, turn north, turn to the north]
 face 45: [face north-east]
@@ -436,7 +458,7 @@ then move left 2:
 
 # ---- "How far?" and its answer
 
-unfinished move forward: [go forward, Could you move forward?, forward a bit, advance]
+unfinished move forward: [go forward, "Could you move forward?", forward a bit, advance]
 unfinished move back: [go back, back up a little bit, move slightly back]
 unfinished move left: [go left, move to the left a touch]
 unfinished move up: [climb, go up, go up some more]
@@ -457,6 +479,7 @@ confirm: [Confirm., confirmed, "Hawk, confirm.", "Confirm, please.", Confirm. Co
 cancel:
   - "No."
   - No, no, no!
+  - Oh no!
   - nope
   - nah
   - No thanks.
@@ -510,6 +533,13 @@ status:
   - How far are we from home?
   - how far out am I from here
   - how far is home
+  - how high are we flying
+  - how many satellites can you see
+  - who's got control
+  - who is controlling the drone
+  - what heading are you on
+  - What's the status of the battery?
+  - what is the flight mode
   - How much battery do we have left?
   - how much charge is left
   - how many satellites have you got

@@ -21,6 +21,12 @@ negations:
   - anything but land
   - avoid going left two metres
   - don't confirm
+  - not confirmed
+  - Hawk, no take-off
+  - Hawk, I didn't say take off
+  - please don't return home
+  - could you not turn around
+  - go forward 3 metres but not yet
 
 questions:
   - land?
@@ -42,6 +48,12 @@ questions:
   - is it safe to land
   - what does return home do
   - how do I land
+  - Hawk, take off, right?
+  - go forward 3 meters, right?
+  - Turn 90 degrees, right?
+  - was that three metres forward
+  - do you want to land
+  - can it fly up to 5 metres
   - three metres?
   - Confirm?
   - Could you confirm?
@@ -67,6 +79,14 @@ reported speech and mentions:
   - "[Land]"
   - (take off)
   - let's go home
+  - take off your jacket
+  - Hawk, take off the cover
+  - Hawk, launch is delayed
+  - Hawk, cleared for takeoff
+  - Hawk, it should go forward 3 m
+  - forward 3 meters was too far
+  - It's 3 meters left.
+  - Landed.
 
 conditions and times:
   - if it is clear go forward three metres
@@ -76,6 +96,9 @@ conditions and times:
   - Hawk, take off later
   - go up two metres unless you see a tree
   - maybe land
+  - Hawk, after take off go up two metres
+  - once you are there turn left 90 degrees
+  - go forward 3 metres for 2 seconds
   - land in 3
   - land after that
   - go forward three metres twice
@@ -94,6 +117,10 @@ wrong units:
   - go forward three metres per second
   - forward 3'
   - climb 50%
+  - go up 6 inches
+  - turn right for 5 metres
+  - creep forward 10 degrees
+  - climb to 90 degrees
   - face 3 metres
   - take off to 90 degrees
   - You're right, 3 meters.
@@ -138,6 +165,20 @@ unclear numbers:
   - heading two seven
   - set heading to seven zero
   - two two
+  - point twenty five
+  - forward fifteen thousand hundred metres
+  - one turn left
+  - turn left one turn
+  - make one left turn
+  - one and a half turn right
+  - forward twenty, uh, five metres
+  - go up 2:30
+  - go up 2 . 5 m
+  - go up two point
+  - go up 1 1 meters
+  - up one and a half a metre
+  - Four three meters.
+  - turn left to 90 degrees
   - go forward 3-
 
 minus signs:
@@ -165,6 +206,11 @@ corrections:
   - Go forward 3 meters. Go back 3 meters.
   - Go north, east 3 metres
   - Back. Up 2 meters.
+  - Back, uh, up 2 meters.
+  - Go up twenty. Go up twenty five.
+  - turn left, right 90 degrees
+  - go forward 3 meters right
+  - climb two metres down
   - climb down two metres
   - descend up 1 m
 
@@ -233,6 +279,12 @@ unclear orders:
   - go back up two metres
   - go two metres to my left
   - come back
+  - come back two metres
+  - bring it left a metre
+  - return to me
+  - face me
+  - turn all the way around
+  - set it down
   - spin around
   - two down
   - heading north
@@ -258,3 +310,5 @@ broken chains:
   - go up two metres then take off
   - then go forward
   - land and disarm
+  - arm and take off
+  - Land. Take off.

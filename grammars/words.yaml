@@ -79,6 +79,9 @@ misheard_name:
 # Regular expressions over whole words, applied in order. Every pause is a comma between spaces,
 # so no rewrite reaches across one unless it says so. Each needs an example in examples.yaml.
 rewrites:
+  # A hesitation is a pause, so "twenty, uh, five" stays two numbers.
+  - ["um|uh|er|erm", ","]
+
   # Spellings
   - ["ok|o , k", "okay"]
   - ["all right", "alright"]
@@ -86,6 +89,7 @@ rewrites:
   - ["(north|south)(east|west)", '\1 \2']
   - ["(north|south|east|west)wards?", '\1']
   - ["(for|back|up|down|left|right|to)wards", '\1ward']
+  - ["who's got", "who has got"]
   - ["(what|how|where|who)'?s", '\1 is']
   - ["i'd like", "i would like"]
   - ["nevermind", "never mind"]
@@ -102,7 +106,7 @@ rewrites:
   - ["degree", "degrees"]
   - ["too? (metres|centimetres|feet|degrees)", 'two \1']
   - ["fore? (metres|centimetres|feet|degrees)", 'four \1']
-  - ["m", "metres"]
+  - ["m|mtrs?", "metres"]
   - ["cm", "centimetres"]
   - ["ft", "feet"]
   - ["deg", "degrees"]

@@ -41,7 +41,8 @@ _DIRECTIONS: dict[str, Direction] = {
     "FORWARD": "forward", "AHEAD": "forward", "ADVANCE": "forward",
     "BACK": "back", "REVERSE": "back",
     "LEFT": "left", "ANTICLOCKWISE": "left", "RIGHT": "right", "CLOCKWISE": "right",
-    "UP": "up", "CLIMB": "up", "DOWN": "down", "DESCEND": "down", "DROP": "down",
+    "UP": "up", "CLIMB": "up", "GAIN": "up",
+    "DOWN": "down", "DESCEND": "down", "DROP": "down", "LOSE": "down",
     **_COMPASS,
 }  # fmt: skip
 _UNITS_M = {"METRES": Decimal(1), "CENTIMETRES": Decimal("0.01"), "FEET": Decimal("0.3048")}

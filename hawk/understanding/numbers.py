@@ -29,7 +29,7 @@ _TWO_FIGURES = rf"(?:(?:{_TENS})(?: (?:{_ONES}))?|{_TEENS})"
 _UNDER_100 = rf"(?:{_TWO_FIGURES}|{_ONES})"
 _UNDER_1000 = rf"(?:(?:(?:a|{_ONES}) )?hundred(?:(?: and)? {_UNDER_100})?|{_UNDER_100})"
 _FIGURES = "(?:0|[1-9][0-9]{0,11})"
-_WHOLE = rf"(?:(?:a|{_UNDER_100}) thousand(?: {_UNDER_1000})?|{_UNDER_1000}|zero|{_FIGURES})"
+_WHOLE = rf"(?:(?:a|{_UNDER_100}) thousand|{_UNDER_1000}|zero|{_FIGURES})"
 _UNIT_FOLLOWS = "(?= (?:metres|centimetres|feet|degrees))"
 
 _FRACTIONS = {

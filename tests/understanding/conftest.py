@@ -1,0 +1,8 @@
+import pytest
+
+from hawk.understanding.grammar import Grammar
+
+
+@pytest.fixture(scope="session")
+def grammar():
+    return Grammar("Hawk")
