@@ -4,8 +4,8 @@ import asyncio
 
 from hawk.core import calls
 from hawk.core.events import Began, Failed
-from hawk.core.state import Mode, Phase
-from hawk.core.steps import Brake, Land, Step
+from hawk.core.state import Mode
+from hawk.core.steps import Brake, Hold, Step
 from hawk.flight import evidence
 from hawk.flight.evidence import MAX_SENDS, POLL_S
 from hawk.flight.gate import Dispatch, Gate
@@ -14,8 +14,6 @@ from hawk.safety.envelope import is_near
 from hawk.safety.rules import Refusal
 from hawk.safety.stopping import stop_steps
 
-# A second brake does no harm, so it need not wait as long as other resends.
-_REBRAKE_S = 0.4
 # Nearer than a hover usually stays, since a creep is as slow as the wander.
 _UNMOVED_M = 0.15
 
@@ -32,8 +30,7 @@ class Stop:
         steps = stop_steps(self._gate.situation(), self._gate.limits)
         if isinstance(steps, Refusal):
             return steps
-        for step in steps:
-            self._send(step)
+        self._send(steps)
         self._gate.bus.emit(Began(call=calls.Hold(), step=steps[0], blind=not self._gate.fresh))
         return None
 
@@ -41,45 +38,51 @@ class Stop:
         gate = self._gate
         deadline_s = gate.time_s() + gate.limits.order_age_s
         while not self._took():
-            if gate.time_s() >= deadline_s:
+            steps = stop_steps(gate.situation(), gate.limits) if gate.fresh else ()
+            if isinstance(steps, Refusal):
+                gate.refuse(steps, calls.Hold(), self._text)
+                return
+            missed = bool(steps) and self._was_missed(steps[0])
+            spent = missed and len(self._history(steps[0])) >= MAX_SENDS
+            if spent or gate.time_s() >= deadline_s:
                 gate.bus.emit(Failed(fault="stop_not_taken"))
                 return
+            if missed:
+                self._send(steps)
             await asyncio.sleep(POLL_S)
-            if gate.fresh and not self._took():
-                steps = stop_steps(gate.situation(), gate.limits)
-                if isinstance(steps, Refusal):
-                    gate.refuse(steps, calls.Hold(), self._text)
-                    return
-                if self._is_due(steps[0]):
-                    for step in steps:
-                        self._send(step)
 
-    def _send(self, step: Step) -> None:
-        history = self._brakes if isinstance(step, Brake) else self._mode_changes
-        if len(history) < MAX_SENDS:
-            sent = self._gate.send(step, calls.Hold(), self._text)
-            if isinstance(sent, Dispatch):
-                history.append(sent)
+    def _history(self, step: Step) -> list[Dispatch]:
+        return self._brakes if isinstance(step, Brake) else self._mode_changes
 
-    def _is_due(self, step: Step) -> bool:
-        gate = self._gate
-        if isinstance(step, Brake):
-            return not self._brakes or (
-                gate.time_s() - self._brakes[-1].sent_s >= _REBRAKE_S
-                and evidence.made_after(gate.telemetry.echo.made_s, self._brakes[-1])
-            )
-        # A stop that began on stale telemetry has sent no change of mode yet.
-        return not self._mode_changes or evidence.may_repeat(gate, self._mode_changes[-1])
+    def _send(self, steps: tuple[Step, ...]) -> None:
+        for step in steps:
+            if len(self._history(step)) < MAX_SENDS:
+                sent = self._gate.send(step, calls.Hold(), self._text)
+                if isinstance(sent, Dispatch):
+                    self._history(step).append(sent)
+
+    def _was_missed(self, step: Step) -> bool:
+        """True also of a step that is needed now and was not at first, as after a blind stop."""
+        gate, history = self._gate, self._history(step)
+        if not history:
+            return True
+        if not isinstance(step, Brake):
+            return evidence.may_repeat(gate, history[-1])
+        return self._mode_took() and evidence.made_after(gate.telemetry.echo.made_s, history[-1])
+
+    def _mode_took(self) -> bool:
+        return not self._mode_changes or evidence.mode_took(self._gate, self._mode_changes[-1])
 
     def _took(self) -> bool:
-        gate = self._gate
-        if self._mode_changes and not evidence.mode_took(gate, self._mode_changes[-1]):
+        if not self._mode_took():
             return False
-        if not self._brakes or self._landing_instead():
-            return True
-        now, first, echo = gate.situation(), self._brakes[0], gate.echo
-        holding = now.mode is Mode.HOLD and now.phase in (Phase.IDLE, Phase.CLIMBING)
-        if not (gate.fresh and holding and echo and now.position):
+        grounded = self._mode_changes and not isinstance(self._mode_changes[-1].step, Hold)
+        return bool(grounded) or self._brake_took(self._brakes[0])
+
+    def _brake_took(self, first: Dispatch) -> bool:
+        gate = self._gate
+        now, echo = gate.situation(), gate.echo
+        if not (gate.fresh and now.mode is Mode.HOLD and echo and now.position):
             return False
         at_rest = now.speed_m_s <= evidence.SETTLED_M_S and gate.telemetry.heading_is_steady
         if not self._was_moving and at_rest and is_near(now.position, echo):
@@ -88,7 +91,6 @@ class Stop:
             return False
         if not same(echo, first.echo) and not gate.targets.was_sent(echo):
             return True
-        return at_rest and now.position.distance_m(echo) <= _UNMOVED_M
-
-    def _landing_instead(self) -> bool:
-        return bool(self._mode_changes) and isinstance(self._mode_changes[-1].step, Land)
+        # The target is unchanged. That is a stop only if the aircraft was there all along.
+        places = (first.state.position, now.position)
+        return at_rest and all(place and place.distance_m(echo) <= _UNMOVED_M for place in places)

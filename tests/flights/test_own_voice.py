@@ -1,0 +1,131 @@
+"""Hawk does not obey itself (promise 14)."""
+
+import asyncio
+
+import pytest
+
+from hawk.core.events import Speaking, Spoke
+from hawk.safety.rules import Refusal, Rule
+from hawk.voice.wording import FIXED_PHRASES
+from tests.flights.rig import SETTINGS
+from tests.flights.virtual import story
+
+TONE = ""
+HEADSET = SETTINGS.model_copy(
+    update={"copilot": SETTINGS.copilot.model_copy(update={"headset": True})}
+)
+
+
+async def speak(rig, text, *, then_s=0.0):
+    rig.bus.emit(Speaking(text=text, asks=False))
+    await asyncio.sleep(2)
+    rig.bus.emit(Spoke(text=text, asks=False, completed=True))
+    await asyncio.sleep(then_s)
+
+
+async def creeping(rig):
+    await rig.take_off()
+    rig.type("creep forward 5 metres")
+    await asyncio.sleep(0.1)
+    rig.forget()
+
+
+@story
+async def test_no_line_of_hawks_does_anything_when_it_comes_back(rig):
+    await rig.take_off()
+    lines = [*FIXED_PHRASES, *(f"Negative. {Refusal(rule, 7, 5).reason}" for rule in Rule)]
+    for index, line in enumerate(lines):
+        rig.type(f"creep {'forward' if index % 2 else 'back'} 5 metres")
+        await asyncio.sleep(2)
+        rig.forget()
+        await speak(rig, line)
+        for piece in (line, *filter(None, line.replace(",", ".").split("."))):
+            rig.hear(piece)
+        assert not rig.sent, line
+        assert not rig.said, line
+
+
+@pytest.mark.parametrize(
+    ("said", "heard"),
+    [
+        ("Holding position.", "Hold in position."),
+        ("Holding position.", "Hold."),
+        ("Landing.", "Land."),
+        ("Going forward eight metres.", "Going forward wait meters."),
+        ("Going north two metres.", "Going no two meters."),
+        ("Going forward three metres.", "Go forward 3 meters."),
+        ("No link. Land it yourself.", "Land."),
+    ],
+)
+@pytest.mark.parametrize("late_s", [0, 2])
+@story
+async def test_hawks_words_misheard_or_played_late_do_nothing(rig, said, heard, late_s):
+    await creeping(rig)
+    await speak(rig, said, then_s=late_s)
+    rig.hear(heard)
+    await asyncio.sleep(2)
+
+    assert not rig.sent
+
+
+@pytest.mark.parametrize(
+    ("heard", "sent"),
+    [
+        ("Stop.", "brake"),
+        ("Going forward stop meters.", "brake"),
+        ("Going forward 3 meters. Wait!", "brake"),
+        ("No, no.", "brake"),
+        ("Land.", "land"),
+        ("Going forward 3 meters. Land.", "land"),
+    ],
+)
+@story
+async def test_the_pilot_can_stop_or_land_over_hawks_voice(rig, heard, sent):
+    await creeping(rig)
+    await speak(rig, "Going forward three metres.")
+    rig.hear(heard)
+
+    assert rig.sent == [sent]
+
+
+@pytest.mark.parametrize(("began_s", "flies"), [(-0.5, False), (0.29, False), (0.31, True)])
+@story
+async def test_an_order_over_hawks_voice_is_lost_with_a_tone(rig, began_s, flies):
+    await rig.take_off()
+    await speak(rig, "In position.", then_s=began_s + 1)
+    rig.hear("Go left 2 meters.")
+    await asyncio.sleep(0.1)
+
+    assert rig.said == ["Going left two metres." if flies else TONE]
+
+
+@pytest.mark.parametrize(("began_s", "flies"), [(2.29, False), (2.31, True)])
+@story
+async def test_hawks_own_words_are_dropped_for_two_seconds_more(rig, began_s, flies):
+    await rig.take_off()
+    await speak(rig, "Going left two metres.", then_s=began_s + 1)
+    rig.hear("Go left 2 meters.")
+    await asyncio.sleep(0.1)
+
+    assert rig.said == ["Going left two metres." if flies else TONE]
+
+
+@story
+async def test_confirm_over_the_read_back_is_no_consent(rig):
+    await rig.take_off()
+    await rig.fly("go forward 4 metres then go left 4 metres")
+    await speak(rig, rig.said[0])
+    rig.hear("Confirm.")
+    await rig.settle()
+
+    assert not rig.sent
+
+
+@story(settings=HEADSET)
+async def test_a_headset_lifts_the_restriction(rig):
+    await rig.take_off()
+    await speak(rig, "Going left two metres.")
+    rig.hear("Go left 2 meters.")
+    await rig.settle()
+
+    assert rig.sent == ["move"]

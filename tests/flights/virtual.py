@@ -1,0 +1,30 @@
+"""Runs a flight story in virtual time, where it takes a fraction of a second."""
+
+import asyncio
+import functools
+import inspect
+
+import async_solipsism
+
+from tests.flights.rig import Rig
+
+
+def story(test=None, **options):
+    """The test's first argument is a Rig. Its `seed` and `firmware`, if any, go to the aircraft."""
+    if test is None:
+        return functools.partial(story, **options)
+
+    @functools.wraps(test)
+    def run(**arguments):
+        async def fly():
+            chosen = {key: arguments[key] for key in ("seed", "firmware") if key in arguments}
+            async with Rig.in_memory(**options, **chosen) as rig:
+                await test(rig, **arguments)
+
+        with asyncio.Runner(loop_factory=async_solipsism.EventLoop) as runner:
+            runner.run(fly())
+
+    del run.__wrapped__
+    signature = inspect.signature(test)
+    run.__signature__ = signature.replace(parameters=list(signature.parameters.values())[1:])
+    return run
