@@ -22,6 +22,7 @@ takeoff:
   - Hawk, Hawk, take off
   - Pork, take off.
   - Cork take off
+  - Park, take off.
   - Porklift off.
   - Hawk, take off. Hawk, take off. Hawk, take
   - Pork, take off. Pork, take off.
@@ -341,6 +342,7 @@ creep forward:
   - Crepe forward
   - inch forward
   - start creeping forward
+  - creep forward slowly
   - creep forward until I say stop
   - creep forward slowly until I tell you to stop
   - edge forward till I say when

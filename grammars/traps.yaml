@@ -69,7 +69,7 @@ reported speech and mentions:
   - Hawk, prepare for take-off
   - the hawk will take off
   - Hawk's take off
-  - Hawks take off.
+  - Cook take off.
   - it went up two metres
   - going forward three metres
   - turning left ninety degrees
@@ -251,7 +251,7 @@ mishearings that are ordinary speech or another order:
   - Hot man
   - Paul, take off.
   - Paul, go forward 3 meters.
-  - Park, take off.
+  - Hawks take off.
   - fork left 3 metres
   - Pork.
   - Pork, go forward

@@ -64,10 +64,10 @@ greetings: [hey, ok, okay]
 # "Forward" and "Go up", which are orders themselves.
 misheard_name:
   name: hawk
-  # Nobody says these before an order, so they serve for take-off too.
+  # Nobody says these before an order.
   unmistakable: [pork, hock, cork, ork, orc, orch, auk, hark, harc, hog, pock, porg, hawke]
   # These begin ordinary phrases ("park land", "fork left", "hawks take off"). They count only
-  # when punctuation sets them off, and never for take-off.
+  # when punctuation sets them off.
   everyday: [park, cook, arc, port, fork, hot, heart, hawks]
   # Listed one by one, because "Portland" and "Parkland" are ordinary words.
   glued:

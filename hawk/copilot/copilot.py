@@ -136,6 +136,8 @@ class Copilot:
         if isinstance(meaning, Amount):
             call = self._questions.complete(meaning, words)
             meaning = Orders((call,)) if call else None
+        elif isinstance(meaning, Orders) and self._questions.could_be_answer(meaning, words):
+            meaning = None
         calls = meaning.calls if isinstance(meaning, Orders) else ()
         self._log(words, attention.route_of(replace(reading, meaning=meaning)), calls)
         match meaning:

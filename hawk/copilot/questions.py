@@ -10,7 +10,7 @@ from hawk.core.orders import Order
 from hawk.core.speech import Utterance
 from hawk.flight.gate import Gate
 from hawk.safety.rules import Refusal, Rule
-from hawk.understanding.reading import Amount, Unfinished
+from hawk.understanding.reading import Amount, Orders, Unfinished
 
 # An answer that ends just in time is still being decoded when the time is up.
 _DECODING_S = 2.0
@@ -50,6 +50,13 @@ class Questions:
         if asked.tool == "yaw" and amount.unit != "m":
             return Yaw.model_validate({"direction": asked.direction, "degrees": amount.value})
         return None
+
+    def could_be_answer(self, orders: Orders, words: Utterance) -> bool:
+        """After "How far?", "Right, three metres" may be an answer and not a move to the right."""
+        asked = self._subject
+        other_way = isinstance(asked, Unfinished) and asked.direction != "right"
+        to_the_right = getattr(orders.calls[0], "direction", None) == "right"
+        return other_way and to_the_right and words.text.lower().startswith("right")
 
     def clear(self) -> Order | None:
         """Withdraws the question, and returns the plan if there was one."""

@@ -71,7 +71,7 @@ class Aircraft:
             return
         gate, now_s = self.gate, self.gate.time_s()
         control, was_armed = gate.latch.control, gate.telemetry.armed.value
-        self._housekeeping.take(message, now_s)
+        self._housekeeping.take(message)
         if report := gate.telemetry.take(message, now_s):
             gate.latch.observe(report)
         if gate.latch.control is not control:

@@ -5,7 +5,7 @@ from collections import deque
 
 # Far more than two crystals drift apart, and far less than a backlog grows.
 _DRIFT = 1e-3
-_PROBES_KEPT = 5
+_PROOFS_KEPT = 5
 
 
 class AircraftClock:
@@ -14,11 +14,16 @@ class AircraftClock:
     def __init__(self) -> None:
         self._offset_s = math.inf
         self._heard_s = 0.0
-        self._proven_offsets_s: deque[float] = deque(maxlen=_PROBES_KEPT)
+        self._pinged_s: float | None = None
+        self._proven_offsets_s: deque[float] = deque(maxlen=_PROOFS_KEPT)
         self._latest_s: float | None = None
 
     def stamped(self, boot_s: float, now_s: float) -> float:
-        # The quickest delivery yet seen sets the scale. Anything slower has been waiting.
+        if self._pinged_s is not None:
+            self._proven_offsets_s.append(self._pinged_s - boot_s)
+            self._offset_s = max(self._proven_offsets_s)
+            self._pinged_s = None
+        # No report arrives before it is made, so with no ping the quickest delivery sets the scale.
         drift_s = _DRIFT * (now_s - self._heard_s)
         self._offset_s = min(self._offset_s + drift_s, now_s - boot_s)
         self._heard_s = now_s
@@ -29,12 +34,12 @@ class AircraftClock:
         """A report with no time of its own is no older than the one before it on the link."""
         return now_s if self._latest_s is None else self._latest_s
 
-    def answered(self, asked_s: float, boot_s: float, now_s: float) -> None:
-        """A TIMESYNC reply cannot have been made before it was asked for.
+    def ping_answered(self, pinged_s: float) -> None:
+        """Whatever follows the answer to a ping was made after that ping was sent.
 
-        That proof exposes a delay that was there from the start, and follows a reboot or a
-        simulator that runs slow.
+        This exposes a delay that was there from the start, and follows a reboot or a simulator
+        that runs slow. TIMESYNC would be more exact, but PX4 leaves the address of its answer
+        uninitialised, and MAVSDK drops it.
         """
-        self._proven_offsets_s.append(asked_s - boot_s)
-        self._offset_s = max(self._proven_offsets_s)
-        self.stamped(boot_s, now_s)
+        self._pinged_s = pinged_s
+        self._latest_s = max(pinged_s, self._latest_s or pinged_s)

@@ -95,6 +95,14 @@ def is_echoed(gate: Gate, sent: Dispatch, step: Reposition) -> bool:
     return to_go_deg <= abs(shortest_turn_deg(before_deg, step.heading_deg)) - _TURNED_DEG
 
 
+def was_missed(gate: Gate, sent: Dispatch, step: Reposition) -> bool:
+    """Whether fresh reports show that a reposition which is not yet echoed never arrived."""
+    if not (made_after(gate.telemetry.echo.made_s, sent) and gate.fresh):
+        return False
+    # While the aircraft is still turning, there is no telling which heading it is turning to.
+    return not same(gate.echo, step.target) or gate.telemetry.heading_is_steady
+
+
 def is_facing(gate: Gate, heading_deg: float, within_deg: float = _FACING_DEG) -> bool:
     return abs(shortest_turn_deg(gate.telemetry.heading_deg, heading_deg)) <= within_deg
 

@@ -1,4 +1,4 @@
-"""Requests that cannot move the aircraft: stream rates, time probes and parameter reads.
+"""Requests that cannot move the aircraft: stream rates, pings and parameter reads.
 
 None waits for an answer, so a link that drops every ACK holds nothing up.
 """
@@ -27,6 +27,7 @@ WANTED_HZ = {
     230: 0.5,  # ESTIMATOR_STATUS
 }
 UNWANTED = {
+    "LINK_NODE_STATUS": 8,
     "SCALED_PRESSURE": 29,
     "ATTITUDE": 30,
     "ATTITUDE_QUATERNION": 31,
@@ -38,6 +39,8 @@ UNWANTED = {
     "ATTITUDE_TARGET": 83,
     "POSITION_TARGET_LOCAL_NED": 85,
     "HIGHRES_IMU": 105,
+    "TIMESYNC": 111,
+    "DISTANCE_SENSOR": 132,
     "ALTITUDE": 141,
     "WIND_COV": 231,
     "VIBRATION": 241,
@@ -46,6 +49,7 @@ UNWANTED = {
     "ESC_STATUS": 291,
     "ODOMETRY": 331,
     "TIME_ESTIMATE_TO_TARGET": 380,
+    "GNSS_INTEGRITY": 441,
     "OPEN_DRONE_ID_LOCATION": 12901,
     "OPEN_DRONE_ID_SYSTEM": 12904,
     "OPEN_DRONE_ID_ARM_STATUS": 12918,
@@ -63,7 +67,7 @@ class Housekeeping:
         self._telemetry = telemetry
         self._loop = asyncio.get_running_loop()
         self._unwanted_seen: set[int] = set()
-        self._probes_ns: deque[int] = deque(maxlen=30)
+        self._pings_us: deque[int] = deque(maxlen=30)
         self._task: asyncio.Task[None] | None = None
 
     def restart(self) -> None:
@@ -76,18 +80,20 @@ class Housekeeping:
         if self._task:
             self._task.cancel()
 
-    def take(self, message: Message, now_s: float) -> None:
+    def take(self, message: Message) -> None:
         fields = message.fields
         if message.name in UNWANTED:
             self._unwanted_seen.add(UNWANTED[message.name])
-        elif message.name == "TIMESYNC" and fields["tc1"] and fields["ts1"] in self._probes_ns:
-            self._telemetry.time_probe_answered(fields["ts1"] / 1e9, fields["tc1"] / 1e9, now_s)
+        elif message.name == "PING" and fields["time_usec"] in self._pings_us:
+            self._telemetry.clock.ping_answered(fields["time_usec"] / 1e6)
 
     async def _run(self) -> None:
         for second in itertools.count():
             next_s = self._loop.time() + 1
-            self._probes_ns.append(round(self._loop.time() * 1e9))
-            self._link.send(Message("TIMESYNC", {"tc1": 0, "ts1": self._probes_ns[-1]}))
+            self._pings_us.append(round(self._loop.time() * 1e6))
+            # A ping that is addressed to nobody is a request.
+            anyone = {"target_system": 0, "target_component": 0}
+            self._link.send(Message("PING", {"time_usec": self._pings_us[-1], "seq": 0, **anyone}))
             for request in self._requests(second):
                 self._link.send(request)
                 await asyncio.sleep(_GAP_S)

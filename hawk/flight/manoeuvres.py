@@ -112,7 +112,7 @@ class Manoeuvre:
         gate, sent, sends = self._gate, first, 1
         deadline_s = first.sent_s + gate.limits.order_age_s
         while not (evidence.is_echoed(gate, first, step) and gate.fresh):
-            missed = evidence.made_after(gate.telemetry.echo.made_s, sent) and gate.fresh
+            missed = evidence.was_missed(gate, sent, step)
             due = missed and gate.since_motion_s >= evidence.RESEND_S and interval_passed(gate)
             if gate.time_s() >= deadline_s or (due and sends == MAX_SENDS):
                 raise AbandonedError("not_taken")

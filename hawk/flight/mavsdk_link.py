@@ -61,9 +61,8 @@ class MavsdkLink:
 
     def send(self, message: Message) -> None:
         fields_json = json.dumps(message.fields, allow_nan=False)
-        self._direct.send_message(
-            MavlinkMessage(message.name, 0, 0, self.system_id, AUTOPILOT_COMPONENT_ID, fields_json)
-        )
+        target = (message.fields["target_system"], message.fields["target_component"])
+        self._direct.send_message(MavlinkMessage(message.name, 0, 0, *target, fields_json))
 
     async def close(self) -> None:
         await asyncio.sleep(_FLUSH_S)

@@ -64,7 +64,7 @@ class Ack:
 
 class Telemetry:
     def __init__(self) -> None:
-        self._clock = AircraftClock()
+        self.clock = AircraftClock()
         self.heard_s = -math.inf
         self.px4_multicopter = False
         self.armed = Timed(False)
@@ -128,22 +128,22 @@ class Telemetry:
 
     def age_s(self, now_s: float) -> float:
         """The age of the newest report of any kind."""
-        return now_s - min(self.heard_s, self._clock.unstamped(now_s))
+        return now_s - min(self.heard_s, self.clock.unstamped(now_s))
 
     def take(self, message: Message, now_s: float) -> Report | None:
         """Returns what the latch needs to know, if the message reports a mode."""
         self.heard_s = now_s
         fields = message.fields
-        made_s = self._clock.unstamped(now_s)
+        made_s = self.clock.unstamped(now_s)
         match message.name:
             case "HEARTBEAT":
                 return self._heartbeat(fields, made_s)
             case "CURRENT_MODE":
                 return self._current_mode(fields, made_s)
             case "GLOBAL_POSITION_INT":
-                self._position(fields, self._clock.stamped(fields["time_boot_ms"] / 1e3, now_s))
+                self._position(fields, self.clock.stamped(fields["time_boot_ms"] / 1e3, now_s))
             case "POSITION_TARGET_GLOBAL_INT":
-                self._echo(fields, self._clock.stamped(fields["time_boot_ms"] / 1e3, now_s))
+                self._echo(fields, self.clock.stamped(fields["time_boot_ms"] / 1e3, now_s))
             case "EXTENDED_SYS_STATE":
                 self.landed_state = Timed(fields["landed_state"], made_s)
             case "HOME_POSITION":
@@ -165,9 +165,6 @@ class Telemetry:
             case "PARAM_VALUE":
                 self.transmitter.parameter(fields)
         return None
-
-    def time_probe_answered(self, asked_s: float, boot_s: float, now_s: float) -> None:
-        self._clock.answered(asked_s, boot_s, now_s)
 
     def _heartbeat(self, fields: Fields, made_s: float) -> Report:
         self.px4_multicopter = fields["autopilot"] == _PX4 and fields["type"] in _MULTICOPTERS

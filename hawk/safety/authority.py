@@ -13,13 +13,13 @@ from hawk.safety.rules import Refusal, Rule
 
 # No boundary in front: Whisper glues the name on, as in "Porklift off" and "Hawkland".
 _TAKEOFF = re.compile(r"(take\W*off|lift\W*off|launch)\b")
-_LAND = re.compile(r"land(ing)?\b")
-_NEGATION = re.compile(r"\b(no|not|never|cannot|dont|cancel|abort|negative|without)\b|n['’]t\b")  # noqa: RUF001
+_LAND = re.compile(r"(land(ing)?|touch\W*down)\b")
+_NEGATION = re.compile(r"\b(no|not|never|cannot|dont|cancel|negative|without)\b|n['’]t\b")  # noqa: RUF001
 # Anywhere before the take-off words, one of these makes them a mention or a question.
 _MENTION = re.compile(
     r"\b(before|after|when|once|until|if|unless|ready|about|return|back|say|says|said|tell|told"
     r"|why|how|what|shall|should|can|could|would|will|may|might|did|is|are|we|i|he|she|they"
-    r"|the|a|of|during)\b"
+    r"|the|a|of|during|abort|stop)\b"
 )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hawk.core.calls import Hold, Takeoff
+from hawk.core.calls import Hold
 from hawk.understanding.address import NAME, Called, Names
 from hawk.understanding.loops import without_loop
 from hawk.understanding.meanings import interpret
@@ -70,6 +70,4 @@ def _may_follow(called: Called, meaning: Meaning | None) -> bool:
     """A word is taken for the name only on the evidence of a whole order after it."""
     if called in (Called.NOTHING, Called.BY_NAME):
         return True
-    if isinstance(meaning, Orders) and isinstance(meaning.calls[0], Takeoff):
-        return called is Called.BY_MISHEARING
     return not isinstance(meaning, Unfinished | Amount)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 
-from text_to_num import text2num  # type: ignore[import-untyped]
+from text_to_num import text2num
 
 from hawk.understanding.vocabulary import whole_words
 from hawk.understanding.words import DASH, PAUSE

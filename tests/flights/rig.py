@@ -63,6 +63,7 @@ class Radio:
         self.up = self.down = _at_once
         self.commands = []
         self.bytes_down = 0
+        self.clock_rate = 1
         self.deliver = lambda frame, packet: None
         self._loop = asyncio.get_running_loop()
         self._codec = mavlink.MAVLink(None)
@@ -89,7 +90,7 @@ class Radio:
         while True:
             await asyncio.sleep(TICK_S)
             dt_s, flown_s = self._loop.time() - flown_s, self._loop.time()
-            for frame in self.vehicle.step(dt_s):
+            for frame in self.vehicle.step(dt_s * self.clock_rate):
                 packet = self._codec.decode(bytearray(frame))
                 self.bytes_down += len(frame)
                 self._carry(self.down(packet), self.deliver, frame, packet)

@@ -151,6 +151,14 @@ async def test_how_far_takes_its_answer_once(rig, order, answer, read_back):
     assert not rig.sent
 
 
+@story
+async def test_right_as_a_filler_before_the_answer_is_not_a_move_to_the_right(rig):
+    await rig.take_off()
+    await rig.fly("go forward", "Right, three metres.", "three metres")
+
+    assert rig.said[:3] == ["How far?", "Say again?", "Going forward three metres."]
+
+
 @pytest.mark.parametrize("between", ["stop", "timeout"])
 @story
 async def test_a_late_answer_to_how_far_moves_nothing(rig, between):

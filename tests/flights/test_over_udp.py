@@ -60,3 +60,15 @@ async def test_the_transmitter_is_read_and_a_backlog_is_not_fresh():
 
         assert rig.refused == ["throttle", "stale"]
         assert not rig.sent
+
+
+async def test_pings_keep_a_slow_clock_fresh():
+    async with Rig.over_udp() as rig:
+        rig.radio.clock_rate = 0.5
+        await asyncio.sleep(6)
+        rig.radio.clock_rate = 1
+
+        await rig.until(lambda: rig.aircraft.gate.fresh, within_s=10)
+        rig.type("take off")
+        await rig.until(lambda: rig.sent or rig.refused)
+        assert rig.sent == ["arm"]

@@ -7,6 +7,7 @@ from itertools import pairwise
 import pytest
 from pytest import approx
 
+from hawk_sitl import Vehicle
 from tests.flights.rig import command_name
 from tests.flights.virtual import story
 
@@ -161,6 +162,28 @@ async def test_a_delay_that_was_there_from_the_start_is_not_fresh(rig):
     await rig.fly("take off")
 
     assert rig.refused == ["stale"]
+
+
+@story
+async def test_a_simulator_that_runs_slow_stays_fresh(rig):
+    rig.radio.clock_rate = 0.9
+    await asyncio.sleep(60)
+    await rig.fly("take off", "forward 2 metres")
+
+    assert rig.sent == ["arm", "takeoff", "move"]
+
+
+@story
+async def test_it_flies_again_after_the_aircraft_reboots(rig):
+    await rig.fly("take off", "land")
+    rig.radio.cut_downlink()
+    await asyncio.sleep(5)
+    rig.vehicle = rig.radio.vehicle = Vehicle()
+    rig.radio.restore()
+    await asyncio.sleep(5)
+    await rig.take_off("forward 2 metres")
+
+    assert rig.truth.north_m == approx(2, abs=0.7)
 
 
 @story

@@ -52,7 +52,7 @@ def test_named(grammar, text):
         "Hawk's battery",
         "Pork",
         "Pork is for dinner",
-        "Park, take off",
+        "park take off",
         "Hold. Take off.",
         "Go up. Land.",
     ],
@@ -68,10 +68,11 @@ def test_an_unmistakable_mishearing_serves_for_take_off(grammar, alias):
 
 
 @pytest.mark.parametrize("alias", VOCABULARY.misheard_name.everyday)
-def test_an_everyday_mishearing_needs_a_pause_and_never_takes_off(grammar, alias):
+def test_an_everyday_mishearing_needs_a_pause(grammar, alias):
     assert grammar.read(f"{alias}, land") == Reading(LAND, named=True)
     assert grammar.read(f"{alias} land") == NOTHING
-    assert grammar.read(f"{alias}, take off") == NOTHING
+    assert grammar.read(f"{alias}, take off") == Reading(TAKE_OFF, named=True)
+    assert grammar.read(f"{alias} take off") == NOTHING
 
 
 @pytest.mark.parametrize("glued", VOCABULARY.misheard_name.glued)
