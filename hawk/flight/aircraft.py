@@ -16,6 +16,7 @@ from hawk.flight.targets import Surprise, Targets
 
 LINK_LOST_S = 2.5
 _WATCH_S = 0.25
+_MODE_SHOWS_S = 1.2
 _STAND_DOWN_S = 3.0
 
 
@@ -24,6 +25,7 @@ class Aircraft:
         self.gate = Gate(link, limits, bus)
         self.executor = Executor(self.gate)
         self._bus = bus
+        self._closed = False
         self._housekeeping = Housekeeping(link, self.gate.telemetry)
         self._housekeeping.restart()
         self._watch = asyncio.create_task(self._watch_link())
@@ -57,6 +59,7 @@ class Aircraft:
         self.executor.interrupt(gate.time_s())
 
     def close(self) -> None:
+        self._closed = True
         self._watch.cancel()
         self._housekeeping.close()
         self.executor.interrupt(self.gate.time_s())
@@ -67,7 +70,7 @@ class Aircraft:
             (lost.add if event.lost else lost.discard)(event.sense)
 
     def _on_message(self, message: Message) -> None:
-        if self._watch.done() or self._watch.cancelling():
+        if self._closed:
             return
         gate, now_s = self.gate, self.gate.time_s()
         control, was_armed = gate.latch.control, gate.telemetry.armed.value
@@ -109,9 +112,14 @@ class Aircraft:
             self.executor.stop("(a cancelled target came back)", now_s)
         elif surprise is Surprise.FOREIGN:
             if self.executor.moving:
-                self._bus.emit(Failed(fault="target_changed"))
+                asyncio.get_running_loop().call_later(_MODE_SHOWS_S, self._report_foreign_target)
             self.executor.abandon(now_s)
             gate.targets.let_go(now_s)
+
+    def _report_foreign_target(self) -> None:
+        # A takeover shows in the echo before the mode, and has its own, better announcement.
+        if not self._closed and self.gate.latch.control is Control.HAWK:
+            self._bus.emit(Failed(fault="target_changed"))
 
     async def _watch_link(self) -> None:
         gate = self.gate

@@ -22,6 +22,7 @@ _ARRIVED_HEIGHT_M = 0.3
 SETTLED_M_S = 0.35
 _FACING_DEG = 6.0
 _TURNED_DEG = 2.0
+_TURNING_DEG_S = 1.0
 
 
 def made_after(made_s: float, sent: Dispatch) -> bool:
@@ -100,7 +101,9 @@ def was_missed(gate: Gate, sent: Dispatch, step: Reposition) -> bool:
     if not (made_after(gate.telemetry.echo.made_s, sent) and gate.fresh):
         return False
     # While the aircraft is still turning, there is no telling which heading it is turning to.
-    return not same(gate.echo, step.target) or gate.telemetry.heading_is_steady
+    echo = gate.telemetry.echo.value
+    turning = echo is not None and abs(echo.yaw_rate_deg_s) > _TURNING_DEG_S
+    return not same(gate.echo, step.target) or (gate.telemetry.heading_is_steady and not turning)
 
 
 def is_facing(gate: Gate, heading_deg: float, within_deg: float = _FACING_DEG) -> bool:

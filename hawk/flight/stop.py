@@ -38,7 +38,7 @@ class Stop:
         gate = self._gate
         deadline_s = gate.time_s() + gate.limits.order_age_s
         while not self._took():
-            steps = stop_steps(gate.situation(), gate.limits) if gate.fresh else ()
+            steps = self._needed_now()
             if isinstance(steps, Refusal):
                 gate.refuse(steps, calls.Hold(), self._text)
                 return
@@ -50,6 +50,17 @@ class Stop:
             if missed:
                 self._send(steps)
             await asyncio.sleep(POLL_S)
+
+    @property
+    def _ends_on_the_ground(self) -> bool:
+        return any(not isinstance(sent.step, Hold) for sent in self._mode_changes)
+
+    def _needed_now(self) -> tuple[Step, ...] | Refusal:
+        if not self._gate.fresh:
+            return ()
+        if self._ends_on_the_ground:
+            return (self._mode_changes[-1].step,)
+        return stop_steps(self._gate.situation(), self._gate.limits)
 
     def _history(self, step: Step) -> list[Dispatch]:
         return self._brakes if isinstance(step, Brake) else self._mode_changes
@@ -74,10 +85,7 @@ class Stop:
         return not self._mode_changes or evidence.mode_took(self._gate, self._mode_changes[-1])
 
     def _took(self) -> bool:
-        if not self._mode_took():
-            return False
-        grounded = self._mode_changes and not isinstance(self._mode_changes[-1].step, Hold)
-        return bool(grounded) or self._brake_took(self._brakes[0])
+        return self._mode_took() and (self._ends_on_the_ground or self._brake_took(self._brakes[0]))
 
     def _brake_took(self, first: Dispatch) -> bool:
         gate = self._gate

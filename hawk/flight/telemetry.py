@@ -54,6 +54,7 @@ class Echo:
 
     fix: Fix
     yaw_deg: float | None
+    yaw_rate_deg_s: float
 
 
 @dataclass(frozen=True)
@@ -220,7 +221,7 @@ class Telemetry:
             return
         fix = Fix(fields["lat_int"] / 1e7, fields["lon_int"] / 1e7, fields["alt"] or 0.0)
         yaw_deg = None if fields["yaw"] is None else math.degrees(fields["yaw"])
-        self.echo = Timed(Echo(fix, yaw_deg), made_s)
+        self.echo = Timed(Echo(fix, yaw_deg, math.degrees(fields["yaw_rate"] or 0)), made_s)
 
     def _home_position(self, fields: Fields) -> None:
         # PX4 moves home in flight, and the envelope must not move with it.

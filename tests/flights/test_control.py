@@ -55,7 +55,7 @@ async def test_land_selected_during_a_move_with_no_acks_ends_in_a_landing(rig, f
     await asyncio.sleep(1.5)
     rig.type("stop")
 
-    assert rig.said[-2:] == [PILOT, f"Negative. {PILOT}"]
+    assert rig.said[1:] == [PILOT, f"Negative. {PILOT}"]
     await rig.until(lambda: not rig.truth.armed)
     assert rig.sent == ["move"]
 

@@ -92,6 +92,14 @@ async def test_a_turn_goes_the_way_that_was_said(rig, side, sign, degrees):
 
 
 @story
+async def test_a_turn_that_reverses_the_last_is_not_resent(rig):
+    await rig.take_off()
+    await rig.fly("turn left 270 degrees", "turn right 120 degrees")
+
+    assert len(rig.sent) == 4
+
+
+@story
 async def test_a_second_turn_in_mid_turn_still_goes_the_way_that_was_said(rig):
     await rig.take_off()
     rig.type("turn right 120 degrees")

@@ -86,7 +86,19 @@ async def test_stop_low_in_the_take_off_lands(rig, word, after_s):
     assert max(point.height_m for point in await rig.path(20)) < 1.5
     assert rig.sent == ["arm", "takeoff", "land"]
     assert not rig.truth.armed
-    assert "You have control." not in " ".join(rig.said)
+    assert rig.said[1:] == ["Landing.", "Motors off."]
+
+
+@story
+async def test_a_lost_land_that_was_sent_for_a_stop_is_repeated(rig):
+    rig.type("take off to 9 metres")
+    await rig.until(lambda: rig.truth.height_m > 0.3)
+    rig.radio.lose("land")
+    rig.type("stop")
+    rig.radio.restore()
+    await rig.until(lambda: not rig.truth.armed)
+
+    assert rig.sent == ["arm", "takeoff", "land", "land"]
 
 
 @story
