@@ -44,7 +44,9 @@ class Setup:
     # Called for each event, on a thread of its own.
     show: Callable[[Entry], None]
     # None: start the built-in aircraft.
-    url: str | None = None
+    url: str | None
+    # Hawk started the aircraft, or the user says that it is a simulator.
+    simulated: bool
     whisper: "Whisper | None" = None
     voice: "tuple[Piper, Output] | None" = None
 
@@ -72,44 +74,31 @@ class Daemon:
 
 @asynccontextmanager
 async def running(setup: Setup) -> AsyncIterator[Daemon]:
-    settings, bus, loop = setup.settings, Bus(), asyncio.get_running_loop()
-    async with AsyncExitStack() as stack:
-        # Entered first, so that the record is closed last.
-        record = await stack.enter_async_context(AsyncExitStack())
+    settings, bus = setup.settings, Bus()
+    # These close from right to left. Sound is last because a frozen sound server blocks its close,
+    # and that must hold up neither the parting stop nor the record of it.
+    async with AsyncExitStack() as sound, AsyncExitStack() as record, AsyncExitStack() as flight:
         wire = await Wire.open(setup.url or "udpin://127.0.0.1:0")
-        stack.callback(wire.close)
+        flight.callback(wire.close)
         if setup.url is None:
-            await stack.enter_async_context(_built_in_aircraft(wire.udp_port))
+            await flight.enter_async_context(_built_in_aircraft(wire.udp_port))
         link = MavsdkLink(wire)
-        stack.push_async_callback(link.close)
+        flight.push_async_callback(link.close)
         grammar = Grammar(settings.copilot.name, settings.copilot.aliases)
         await link.discover(DISCOVERY_S)
 
-        log = FlightLog(setup.log_dir, setup.kind, setup.url or "built-in", settings, bus)
-        record.callback(log.close)
-        wire.tap_received = partial(log.record_packets, sent=False)
-        wire.tap_sent = partial(log.record_packets, sent=True)
-        # A closed or paused terminal is no reason to stop flying.
-        console = Spool("console", on_error=lambda _: None)
-        record.callback(console.close)
-
-        def show(event: Event, at_s: float) -> None:
-            setup.show(log.entry(event, at_s))
-
-        bus.subscribe(lambda event: console.put(partial(show, event, loop.time())))
-
+        log = _keep_record(setup, bus, wire, record)
         announcer = Announcer(settings.limits, bus)
-        stack.callback(announcer.close)
+        sound.callback(announcer.close)
         if setup.voice:
             announcer.speak_through(*setup.voice, needed=setup.kind == "fly")
         aircraft = Aircraft(link, settings.limits, bus)
-        stack.callback(aircraft.close)
+        flight.callback(aircraft.close)
         copilot = Copilot(aircraft, grammar, settings.copilot, bus)
-        stack.callback(copilot.close)
+        flight.callback(copilot.close)
         try:
-            simulated = setup.url is None or setup.kind != "fly"
-            ready = await aircraft.get_ready(_SIMULATOR_READY_S if simulated else _READY_S)
-            with _hearing(setup, bus, copilot, announcer) as listener:
+            ready = await aircraft.get_ready(_SIMULATOR_READY_S if setup.simulated else _READY_S)
+            with _listening(setup, bus, copilot, announcer, sound) as listener:
                 bus.emit(Noted(topic="ready" if ready else "not_ready"))
                 yield Daemon(bus, wire, link, log, aircraft, copilot, announcer, listener)
         except BaseException:
@@ -117,10 +106,36 @@ async def running(setup: Setup) -> AsyncIterator[Daemon]:
             raise
 
 
+def _keep_record(setup: Setup, bus: Bus, wire: Wire, record: AsyncExitStack) -> FlightLog:
+    """Starts the flight log and the console."""
+    log = FlightLog(
+        setup.log_dir,
+        setup.kind,
+        setup.url or "built-in",
+        setup.settings,
+        bus,
+        simulated=setup.simulated,
+    )
+    wire.tap_received = partial(log.record_packets, sent=False)
+    wire.tap_sent = partial(log.record_packets, sent=True)
+    # A closed or paused terminal is no reason to stop flying, so its failures go unheeded.
+    console = Spool("console")
+    record.callback(console.close)
+    record.callback(log.close)
+    time_s = asyncio.get_running_loop().time
+
+    def show(event: Event, at_s: float) -> None:
+        setup.show(log.entry(event, at_s))
+
+    bus.subscribe(lambda event: console.put(partial(show, event, time_s())))
+    return log
+
+
 @contextmanager
-def _hearing(
-    setup: Setup, bus: Bus, copilot: Copilot, announcer: Announcer
+def _listening(
+    setup: Setup, bus: Bus, copilot: Copilot, announcer: Announcer, sound: AsyncExitStack
 ) -> "Iterator[Listener | None]":
+    """Hawk is deaf after this block, so that no order can follow its parting stop."""
     if setup.whisper is None:
         yield None
         return
@@ -135,13 +150,14 @@ def _hearing(
         on_utterance=copilot.hear,
         on_speech=announcer.pilot_talking,
     )
-    microphone = Microphone(
-        setup.settings.hearing,
-        listener.feed_threadsafe,
-        on_health=lambda healthy: bus.emit(SenseChanged(sense="microphone", lost=not healthy)),
-    )
-    with closing(listener), closing(microphone):
+    with closing(listener):
         if setup.kind == "fly":
+            microphone = Microphone(
+                setup.settings.hearing,
+                listener.feed_threadsafe,
+                on_health=lambda well: bus.emit(SenseChanged(sense="microphone", lost=not well)),
+            )
+            sound.callback(microphone.close)
             microphone.start()
         yield listener
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hawk.cli.options import Config, Connect, Json, LogDir
+from hawk.cli.options import Config, Connect, Json, LogDir, Mute, Simulated
 from hawk.cli.signals import run_until_signalled
 from hawk.cli.terminal import print_event, print_json, warn
 from hawk.core.config import load_settings
@@ -19,11 +19,12 @@ if TYPE_CHECKING:
 
 def fly(
     connect: Connect = None,
+    simulated: Simulated = False,
     sim: Annotated[bool, typer.Option("--sim", help="Fly the built-in aircraft.")] = False,
     typed: Annotated[
         bool, typer.Option("--type", help="Take orders from standard input, a line each.")
     ] = False,
-    mute: Annotated[bool, typer.Option("--mute", help="Print what Hawk says, only.")] = False,
+    mute: Mute = False,
     config: Config = None,
     log_dir: LogDir = None,
     as_json: Json = False,
@@ -51,7 +52,8 @@ def fly(
         piper = Piper.load(settings.voice.model)
         voice = piper, open_output(settings.voice, piper.sample_rate_hz)
     show = print_json if as_json else print_event
-    setup = Setup("fly", settings, log_dir or default_log_dir(), show, connect, whisper, voice)
+    log_dir = log_dir or default_log_dir()
+    setup = Setup("fly", settings, log_dir, show, connect, sim or simulated, whisper, voice)
     run_until_signalled(_fly(setup, typed))
 
 

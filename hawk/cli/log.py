@@ -10,8 +10,9 @@ import typer
 from hawk.cli.options import Config, Json, LogDir
 from hawk.cli.terminal import print_event, print_json, say, warn
 from hawk.core.config import load_settings
+from hawk.core.errors import SetupError
 from hawk.flightlog.layout import Entry, default_log_dir
-from hawk.flightlog.reader import all_flights, find_flight
+from hawk.flightlog.reader import Flight, all_flights, find_flight
 from hawk.flightlog.timeline import call_text, state_text
 
 app = typer.Typer(help="Review flights.", no_args_is_help=True)
@@ -21,6 +22,7 @@ FlightName = Annotated[
     typer.Argument(help="A flight's name or folder. By default the latest flight or demo."),
 ]
 _REFUSAL_KEYS = ("time", "text", "call", "rule", "reason", "state")
+_SUMMARY_LINE = "{flight:<26}{duration_s:7.0f} s  {utterances:4} heard  {refusals:3} refused"
 
 
 @app.command("list")
@@ -32,24 +34,15 @@ def list_flights(config: Config = None, log_dir: LogDir = None, as_json: Json = 
     if not flights:
         warn(f"There are no flights in {folder}.")
     for flight in flights:
-        counts: Counter[str] = Counter()
-        duration_s = 0.0
-        for entry in flight.entries(warn):
-            counts[entry["event"]] += 1
-            duration_s = entry["t_s"]
-        summary = {
-            "flight": flight.name,
-            "kind": flight.header.get("kind"),
-            "time": flight.header.get("time"),
-            "duration_s": duration_s,
-            "utterances": counts["heard"],
-            "refusals": counts["refused"],
-        }
+        try:
+            summary = _summary(flight)
+        except SetupError as error:
+            warn(str(error))
+            continue
         if as_json:
             print_json(summary)
         else:
-            tally = f"{counts['heard']:4} heard  {counts['refused']:3} refused"
-            say(f"{flight.name:<26}{duration_s:7.0f} s  {tally}")
+            say(_SUMMARY_LINE.format_map(summary))
 
 
 @app.command()
@@ -73,6 +66,21 @@ def refusals(
         warn("Nothing was refused.")
 
 
+def _summary(flight: Flight) -> Entry:
+    counts: Counter[str] = Counter()
+    duration_s = 0.0
+    for entry in flight.entries(warn):
+        counts[entry["event"]] += 1
+        duration_s = entry["t_s"]
+    return {
+        "flight": flight.name,
+        **{key: flight.header.get(key) for key in ("kind", "time", "simulated")},
+        "duration_s": duration_s,
+        "utterances": counts["heard"],
+        "refusals": counts["refused"],
+    }
+
+
 def _print_each(
     name: str | None,
     config: str | None,
@@ -87,7 +95,7 @@ def _print_each(
             count += 1
             try:
                 output(entry)
-            except (KeyError, TypeError, ValueError):
+            except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
                 warn(f"The event at {entry['t_s']} s is damaged, and was skipped.")
     return count
 

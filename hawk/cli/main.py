@@ -1,11 +1,13 @@
 """The entry point. Each command imports its heavy parts itself, so the others start quickly."""
 
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
 from hawk.cli import demo, fly, hear, log, parse, replay, sim
-from hawk.cli.terminal import warn
+from hawk.cli.terminal import say, warn
 from hawk.core.errors import SetupError
 
 app = typer.Typer(
@@ -17,6 +19,22 @@ app = typer.Typer(
 for command in (demo.demo, fly.fly, replay.replay, hear.hear, parse.parse, sim.sim):
     app.command()(command)
 app.add_typer(log.app, name="log")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        say(f"hawk {version('hawk')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, help="Print the version and exit."),
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -7,21 +7,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hawk.cli.options import Config, Connect, Json, LogDir
+from hawk.cli.options import Config, Connect, Json, LogDir, Simulated
 from hawk.cli.signals import run_until_signalled
 from hawk.cli.terminal import print_event, print_json, warn
 from hawk.core.config import load_settings
 from hawk.core.errors import SetupError
 from hawk.core.settings import Settings
+from hawk.core.speech import SAMPLE_RATE_HZ
 from hawk.flightlog.layout import Kind, default_log_dir
 
 if TYPE_CHECKING:
+    from hawk.replay.scenario import Scenario
+    from hawk.replay.sound import Sound
     from hawk.voice.output import Output
     from hawk.voice.piper import Piper
-
-Simulated = Annotated[
-    bool, typer.Option("--simulated", help="State that the aircraft at --connect is a simulator.")
-]
 
 
 def replay(
@@ -30,25 +29,33 @@ def replay(
     ],
     connect: Connect = None,
     simulated: Simulated = False,
-    aloud: Annotated[
-        bool, typer.Option("--aloud", help="Play the pilot and Hawk through the speaker.")
-    ] = False,
     config: Config = None,
     log_dir: LogDir = None,
     as_json: Json = False,
 ) -> None:
     """Fly recordings or a scenario on a simulator. A missed expectation exits 1."""
-    play("replay", sources, connect, simulated, aloud, load_settings(config), log_dir, as_json)
+    settings = load_settings(config)
+    play(
+        "replay",
+        sources,
+        settings,
+        connect,
+        log_dir,
+        simulated=simulated,
+        aloud=False,
+        as_json=as_json,
+    )
 
 
 def play(
     kind: Kind,
     sources: Sequence[Path],
+    settings: Settings,
     connect: str | None,
+    log_dir: Path | None,
+    *,
     simulated: bool,
     aloud: bool,
-    settings: Settings,
-    log_dir: Path | None,
     as_json: bool,
 ) -> None:
     from hawk.daemon import Setup, running
@@ -67,7 +74,10 @@ def play(
 
     async def fly() -> None:
         show = print_json if as_json else print_event
-        setup = Setup(kind, settings, log_dir or default_log_dir(), show, connect, whisper, voice)
+        folder = log_dir or default_log_dir()
+        setup = Setup(
+            kind, settings, folder, show, connect, simulated=True, whisper=whisper, voice=voice
+        )
         async with running(setup) as daemon:
             runner = Runner(daemon, sound)
             await runner.play(scenarios)
@@ -83,19 +93,28 @@ def play(
             from hawk.hearing.whisper import Whisper
             from hawk.replay.sound import Sound
 
-            sound = stack.enter_context(closing(Sound(scenarios, settings, aloud=aloud)))
+            sound = stack.enter_context(closing(Sound(scenarios, settings)))
             whisper = Whisper.load(settings.hearing, settings.copilot.name)
-        voice = _voice(settings) if aloud else None
+        voice = _voice(settings, scenarios, sound) if aloud else None
         if not run_until_signalled(fly()):
             raise typer.Exit(130)
 
 
-def _voice(settings: Settings) -> "tuple[Piper, Output]":
+def _voice(
+    settings: Settings, scenarios: "Sequence[Scenario]", sound: "Sound | None"
+) -> "tuple[Piper, Output]":
     from hawk.voice.output import SilentOutput, open_output
     from hawk.voice.piper import Piper
 
     piper = Piper.load(settings.voice.model)
+    # Synthesised now, into the cache, so that each read-back starts at once on a first run too.
+    for step in (step for scenario in scenarios for step in scenario.steps):
+        if step.expect and step.expect.said:
+            list(piper.say(step.expect.said))
+    # Opened once every model has loaded, since loading starves a running speaker.
     try:
+        if sound:
+            sound.play_through(open_output(settings.voice, SAMPLE_RATE_HZ))
         return piper, open_output(settings.voice, piper.sample_rate_hz)
     except SetupError:
         if settings.voice.device:

@@ -1,6 +1,5 @@
 """`hawk sim`."""
 
-import math
 from typing import Annotated
 
 import typer
@@ -19,7 +18,6 @@ def sim(
         str, typer.Option(metavar="HOST:PORT", help="Where to send MAVLink.")
     ] = "127.0.0.1:14540",
     speed: Annotated[float, typer.Option(metavar="N", help="Times real time.")] = 1.0,
-    seed: Annotated[int, typer.Option(metavar="N", help="Chooses the wander.")] = 0,
     config: Config = None,
 ) -> None:
     """Run the built-in aircraft alone, sending MAVLink as PX4 SITL does."""
@@ -29,10 +27,10 @@ def sim(
     host, _, port = to.rpartition(":")
     if not (host and port.isdecimal() and 0 < int(port) < 2**16):
         raise SetupError(f"--to takes HOST:PORT, such as 127.0.0.1:14540, not {to}.")
-    if not (math.isfinite(speed) and 0 < speed <= MAX_SPEED):
+    if not 0 < speed <= MAX_SPEED:
         raise SetupError(f"--speed must be above 0 and at most {MAX_SPEED}, not {speed:g}.")
     warn(f"The built-in aircraft is sending to {to}. Ctrl-C ends it.")
     try:
-        run_until_signalled(serve(Vehicle(seed), (host.strip("[]"), int(port)), speed=speed))
+        run_until_signalled(serve(Vehicle(), (host.strip("[]"), int(port)), speed=speed))
     except (OSError, UnicodeError) as error:
         raise SetupError(f"Cannot send to {host}: {error}. Check --to.") from error

@@ -1,29 +1,37 @@
 """Printing. Transcripts and the aircraft's messages stay text: no markup, no control codes."""
 
 import json
+import os
+import sys
+from contextlib import suppress
+from typing import TextIO
 
+import typer
 from rich.console import Console
-from rich.text import Text
+from rich.style import Style
 
 from hawk.core.calls import Call
+from hawk.core.errors import SetupError
 from hawk.core.events import Route
 from hawk.flightlog import timeline
 from hawk.flightlog.layout import Entry
 
-_out = Console(highlight=False, soft_wrap=True)
-_err = Console(highlight=False, soft_wrap=True, stderr=True)
+_COLOURED = Console().color_system is not None and not Console().no_color
 
 
 def say(text: str, style: str = "") -> None:
-    _out.print(Text(_printable(text), style=style))
+    line = _printable(text)
+    _print(Style.parse(style).render(line) if _COLOURED else line)
 
 
 def warn(text: str) -> None:
-    _err.print(Text(_printable(text)))
+    # Whether anyone reads this must not change what Hawk does, or its exit status.
+    with suppress(OSError):
+        _write(sys.stderr, _printable(text))
 
 
 def print_json(entry: Entry) -> None:
-    print(json.dumps(entry), flush=True)
+    _print(json.dumps(entry))
 
 
 def print_event(entry: Entry) -> None:
@@ -39,6 +47,28 @@ def print_calls(
         print_json({"source": source, "text": text, "route": route, "calls": dumped})
     else:
         say(f'{source}: "{text}" -> {", ".join(map(timeline.call_text, dumped)) or route}')
+
+
+def _print(line: str) -> None:
+    try:
+        _write(sys.stdout, line)
+    except BrokenPipeError as error:
+        # The reader, such as `head`, has had all that it wants.
+        raise typer.Exit from error
+    except OSError as error:
+        raise SetupError(
+            f"Cannot write the output: {error.strerror}. Send it elsewhere."
+        ) from error
+
+
+def _write(stream: TextIO, line: str) -> None:
+    encodable = line.encode(stream.encoding, "backslashreplace").decode(stream.encoding)
+    try:
+        print(encodable, file=stream, flush=True)
+    except OSError:
+        # Python flushes the stream again as it exits, and would report the failure then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        raise
 
 
 def _printable(text: str) -> str:

@@ -1,5 +1,7 @@
 """Reading the files that users write, and telling them what is wrong with one."""
 
+import difflib
+from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -7,6 +9,16 @@ from pydantic import ValidationError
 from hawk.core.errors import SetupError
 
 MAX_FILE_BYTES = 1_000_000
+
+# Where pydantic's own message speaks of Python.
+_PLAINER = {
+    "missing": "it is missing",
+    "model_type": "it should hold keys with their values",
+    "string_pattern_mismatch": "it should be one word, of letters only",
+    "string_too_short": "it is empty",
+    "too_short": "it is empty",
+    "tuple_type": "it should be a list",
+}
 
 
 def read_text(path: Path, what: str) -> str:
@@ -24,14 +36,14 @@ def read_text(path: Path, what: str) -> str:
         raise SetupError(f"The {what} {path} is not UTF-8 text. Save it as UTF-8.") from error
 
 
-def problems(error: ValidationError) -> list[tuple[tuple[int | str, ...], str]]:
-    """Each fault's place, and what is wrong there in a user's terms."""
-    return [
-        (
-            fault["loc"],
-            "unknown key"
-            if fault["type"] == "extra_forbidden"
-            else fault["msg"].removeprefix("Value error, "),
-        )
-        for fault in error.errors()
-    ]
+def first_problem(error: ValidationError) -> tuple[tuple[int | str, ...], str]:
+    """The first fault's place, and what is wrong there in a user's terms."""
+    fault = error.errors()[0]
+    text = _PLAINER.get(fault["type"], fault["msg"].removeprefix("Value error, "))
+    return fault["loc"], text.replace("Input should", "it should")
+
+
+def suggestion(name: str, known: Iterable[str], otherwise: str) -> str:
+    spellings = {other.lower(): other for other in known if other != name}
+    close = difflib.get_close_matches(name.lower(), spellings, n=1)
+    return f"Did you mean {spellings[close[0]]}?" if close else otherwise

@@ -2,22 +2,38 @@
 
 import asyncio
 import errno
+import os
 import re
+import select
 from collections.abc import Callable
 from typing import Any
 
-from serial_asyncio_fast import create_serial_connection
+from serial_asyncio_fast import SerialTransport, create_serial_connection
 
 from hawk.core.errors import SetupError
 
 _UDP = re.compile(r"udpin://(?P<host>[^:/]+):(?P<port>\d{1,5})")
-_SERIAL = re.compile(r"serial://(?P<device>.+?)(:(?P<baud>\d{3,7}))?")
+# pyserial would take a device such as socket://host for a URL of its own.
+_SERIAL = re.compile(r"serial://(?!.*://)(?P<device>.+?)(:(?P<baud>[1-9]\d{2,6}))?")
 _RADIO_BAUD = 57600
 _MAX_PEERS = 4
 
 
 def _discard(_: bytes) -> None:
     pass
+
+
+def _report_unless_unplugged(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """A write to an unplugged port ends up here. Its silence is announced as a lost link."""
+    ours = isinstance(context.get("protocol"), Wire)
+    if not (ours and isinstance(context.get("exception"), OSError)):
+        loop.default_exception_handler(context)
+
+
+def _has_room(port: SerialTransport) -> bool:
+    """On POSIX, pyserial spins in a write to a full port, which would freeze Hawk."""
+    assert port.serial
+    return os.name != "posix" or bool(select.select([], [port.serial], [], 0)[1])
 
 
 class Wire(asyncio.Protocol, asyncio.DatagramProtocol):
@@ -27,7 +43,7 @@ class Wire(asyncio.Protocol, asyncio.DatagramProtocol):
         self.tap_received: Callable[[bytes], None] = _discard
         self.tap_sent: Callable[[bytes], None] = _discard
         self._udp: asyncio.DatagramTransport | None = None
-        self._serial: asyncio.WriteTransport | None = None
+        self._serial: SerialTransport | None = None
         # PX4 sends to Hawk, and Hawk answers whoever has sent lately, oldest first.
         self._peers: dict[Any, None] = {}
 
@@ -55,7 +71,7 @@ class Wire(asyncio.Protocol, asyncio.DatagramProtocol):
         if self._udp and not self._udp.is_closing():
             for peer in self._peers:
                 self._udp.sendto(data, peer)
-        elif self._serial and not self._serial.is_closing():
+        elif self._serial and not self._serial.is_closing() and _has_room(self._serial):
             self._serial.write(data)
         else:
             return
@@ -82,21 +98,23 @@ class Wire(asyncio.Protocol, asyncio.DatagramProtocol):
             self._udp, _ = await asyncio.get_running_loop().create_datagram_endpoint(
                 lambda: self, local_addr=(host, port)
             )
-        except OSError as error:
-            if error.errno == errno.EADDRINUSE:
+        except (OSError, UnicodeError) as error:
+            if getattr(error, "errno", None) == errno.EADDRINUSE:
                 raise SetupError(
                     f"UDP port {port} is in use. Close the other Hawk or ground station that has "
                     "it, or choose another port."
                 ) from error
             raise SetupError(
-                f"Cannot listen on {host}:{port}: {error.strerror}. The host is an address of "
+                f"Cannot listen on {host}:{port}: {error}. The host is an address of "
                 "this computer, such as 127.0.0.1 or 0.0.0.0."
             ) from error
 
     async def _plug(self, device: str, baud: int) -> None:
+        loop = asyncio.get_running_loop()
+        loop.set_exception_handler(_report_unless_unplugged)
         try:
             self._serial, _ = await create_serial_connection(
-                asyncio.get_running_loop(), lambda: self, device, baudrate=baud, exclusive=True
+                loop, lambda: self, device, baudrate=baud, exclusive=True
             )
         except (OSError, ValueError) as error:
             if getattr(error, "errno", None) in (errno.EAGAIN, errno.EBUSY):

@@ -18,18 +18,29 @@ from hawk.core.events import Event, Heard, SenseChanged
 from hawk.core.settings import Settings
 from hawk.core.speech import SAMPLE_RATE_HZ
 from hawk.core.spool import Spool
-from hawk.flightlog.layout import EVENTS, FORMAT, TELEMETRY, UTTERANCES, Entry, Kind
+from hawk.flightlog.layout import CLOSED, EVENTS, FORMAT, TELEMETRY, UTTERANCES, Entry, Kind
+
+# A disk that takes this long over one write counts as lost, until it catches up.
+STALL_S = 2.0
+_WATCH_S = 0.25
 
 
 class FlightLog:
     def __init__(
-        self, log_dir: Path, kind: Kind, connection: str, settings: Settings, bus: Bus
+        self,
+        log_dir: Path,
+        kind: Kind,
+        connection: str,
+        settings: Settings,
+        bus: Bus,
+        *,
+        simulated: bool,
     ) -> None:
         self._loop = asyncio.get_running_loop()
         self._bus = bus
         self._began_s, self._began_unix_s = self._loop.time(), time.time()
         self._utterance_numbers = itertools.count(1)
-        self._failed = False
+        self._lost = False
         # A serial read may end in mid-packet, so each direction needs a parser of its own.
         self._parsers = {sent: mavlink.MAVLink(None) for sent in (True, False)}
         for parser in self._parsers.values():
@@ -45,6 +56,7 @@ class FlightLog:
                     "kind": kind,
                     "time": _iso(self._began_unix_s),
                     "connection": connection,
+                    "simulated": simulated,
                     "settings": settings.model_dump(mode="json"),
                 }
             )
@@ -53,23 +65,28 @@ class FlightLog:
                 f"Cannot write a flight log in {log_dir}: {error.strerror}. "
                 "Choose another folder with --log-dir."
             ) from error
-        self._spool = Spool("flight log", self._on_error)
+        self._spool = Spool("flight log")
+        self._watch = self._loop.call_later(_WATCH_S, self._check_disk)
         bus.subscribe(self._on_event)
 
     def entry(self, event: Event, at_s: float) -> Entry:
-        since_s = at_s - self._began_s
-        stamp = {"time": _iso(self._began_unix_s + since_s), "t_s": round(since_s, 3)}
         # Through JSON text, which is where NaN and infinity become strings.
-        return stamp | dict(json.loads(event.model_dump_json()))
+        return self._stamp(at_s) | dict(json.loads(event.model_dump_json()))
 
     def record_packets(self, data: bytes, *, sent: bool) -> None:
         unix_s = self._began_unix_s + self._loop.time() - self._began_s
         self._spool.put(partial(self._write_packets, data, sent, unix_s))
 
     def close(self) -> None:
+        self._watch.cancel()
+        self._spool.put(partial(self._write_end, self._loop.time()))
         self._spool.put(self._events.close)
         self._spool.put(self._telemetry.close)
         self._spool.close()
+
+    def _stamp(self, at_s: float) -> Entry:
+        since_s = at_s - self._began_s
+        return {"time": _iso(self._began_unix_s + since_s), "t_s": round(since_s, 3)}
 
     def _on_event(self, event: Event) -> None:
         self._spool.put(partial(self._write_event, event, self._loop.time()))
@@ -82,6 +99,10 @@ class FlightLog:
         self._append(self.entry(event, at_s) | {"audio": audio})
         _write_flac(self.folder / audio, event.pcm)
 
+    def _write_end(self, at_s: float) -> None:
+        if not self._spool.failed:
+            self._append(self._stamp(at_s) | {"event": CLOSED})
+
     def _append(self, entry: Entry) -> None:
         self._events.write(json.dumps(entry).encode() + b"\n")
         self._events.flush()
@@ -92,10 +113,12 @@ class FlightLog:
                 self._telemetry.write(struct.pack(">Q", round(unix_s * 1e6)) + packet.get_msgbuf())
         self._telemetry.flush()
 
-    def _on_error(self, _: Exception) -> None:
-        if not self._failed:
-            self._failed = True
-            self._loop.call_soon_threadsafe(self._bus.emit, SenseChanged(sense="log", lost=True))
+    def _check_disk(self) -> None:
+        self._watch = self._loop.call_later(_WATCH_S, self._check_disk)
+        lost = self._spool.failed or self._spool.blocked_s > STALL_S
+        if lost != self._lost:
+            self._lost = lost
+            self._bus.emit(SenseChanged(sense="log", lost=lost))
 
 
 def _new_folder(log_dir: Path, kind: Kind, unix_s: float) -> Path:

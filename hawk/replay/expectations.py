@@ -30,8 +30,7 @@ def misses(expect: Expectation, events: Sequence[Event], now: Situation) -> Iter
         if wanted is not None and not abs(found - wanted) <= expect.tolerance_m:
             yield f"{name} is {found:.1f}, not {wanted:g}"
     wanted = expect.heading_deg
-    if (
-        wanted is not None
-        and abs(shortest_turn_deg(now.heading_deg, wanted)) > expect.tolerance_deg
+    if wanted is not None and not (
+        abs(shortest_turn_deg(now.heading_deg, wanted)) <= expect.tolerance_deg
     ):
         yield f"heading_deg is {now.heading_deg:.0f}, not {wanted:g}"

@@ -1,16 +1,26 @@
 """The scenario file: utterances, pilot actions and expectations. docs/scenarios.md describes it."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from hawk.core.errors import SetupError
 from hawk.core.state import Control, Mode
-from hawk.core.userfiles import problems, read_text
+from hawk.core.userfiles import first_problem, read_text, suggestion
 from hawk.safety.rules import Rule
 
+FORMAT = 1
 MAX_STEPS = 1000
 MAX_DEPTH = 8
 
@@ -44,9 +54,17 @@ class Expectation(_Part):
     @field_validator("refused")
     @classmethod
     def _is_a_rule(cls, key: str) -> str:
-        if key not in {rule.key for rule in Rule}:
-            raise ValueError(f"there is no rule called {key!r}; docs/refusals.md lists them")
+        keys = [rule.key for rule in Rule]
+        if key not in keys:
+            remedy = suggestion(key, keys, "`hawk log refusals` shows a refusal's rule")
+            raise ValueError(f"there is no rule called {key!r}. {remedy}")
         return key
+
+    @model_validator(mode="after")
+    def _can_fail(self) -> Self:
+        if self.model_fields_set <= {"tolerance_m", "tolerance_deg", "within_s"}:
+            raise ValueError("it expects nothing. Add what must happen, or remove it")
+        return self
 
 
 class Action(_Part):
@@ -59,6 +77,17 @@ class Action(_Part):
     after_s: Seconds | None = None
     expect: Expectation | None = None
 
+    @field_validator("play")
+    @classmethod
+    def _is_beside_the_scenario(cls, name: Path, info: ValidationInfo) -> Path:
+        if info.context is None:
+            return name
+        path: Path = info.context["folder"] / name
+        # Path.is_file raises for some names, such as one that is too long.
+        if not os.path.isfile(path):  # noqa: PTH113
+            raise ValueError(f"there is no file {path}. A path starts at the scenario's folder")
+        return path
+
     @model_validator(mode="after")
     def _does_one_thing(self) -> Self:
         acts = (self.say, self.play, self.type, self.pilot, self.wait_s)
@@ -68,7 +97,7 @@ class Action(_Part):
 
 
 class Scenario(_Part):
-    format: int = 1
+    format: int = FORMAT
     # The Piper voice that speaks each `say`.
     voice: str = "en_US-john-medium"
     steps: Annotated[tuple[Action, ...], Field(min_length=1, max_length=MAX_STEPS)]
@@ -76,8 +105,8 @@ class Scenario(_Part):
     @field_validator("format")
     @classmethod
     def _is_known(cls, number: int) -> int:
-        if number != 1:
-            raise ValueError(f"this Hawk reads format 1, not {number}; upgrade Hawk")
+        if number != FORMAT:
+            raise ValueError(f"this Hawk reads format {FORMAT}, not {number}; upgrade Hawk")
         return number
 
 
@@ -99,22 +128,27 @@ def load_scenario(path: Path) -> Scenario:
         _check_shape(text)
         # BaseLoader keeps every value as text, so that `say: no` is a word and not False.
         root = yaml.compose(text, yaml.BaseLoader)
-        scenario = Scenario.model_validate(_plain(root) if root else {})
+        return Scenario.model_validate(
+            _plain(root) if root else {}, context={"folder": path.parent}
+        )
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise SetupError(f"Correct the scenario {path}{line}: {error.problem}.") from error
+        tab = r"'\t'" in str(error.problem)
+        problem = "YAML takes spaces here, and not a tab" if tab else error.problem
+        raise SetupError(f"Correct the scenario {path}{line}: {problem}.") from error
     except yaml.YAMLError as error:
         raise SetupError(f"The scenario {path} is not YAML text. Save it as UTF-8.") from error
     except ValidationError as error:
-        place, fault = problems(error)[0]
-        key = next((f"{part}: " for part in reversed(place) if isinstance(part, str)), "")
-        where = f"{path}, line {_line(root, place)}"
-        raise SetupError(f"Correct the scenario {where}: {key}{fault}.") from error
-    steps = tuple(
-        step.model_copy(update={"play": path.parent / step.play}) if step.play else step
-        for step in scenario.steps
-    )
-    return scenario.model_copy(update={"steps": steps})
+        place, fault = first_problem(error)
+        key = next((part for part in reversed(place) if isinstance(part, str)), "top level")
+        if error.errors()[0]["type"] == "extra_forbidden":
+            keys = [*Scenario.model_fields, *Action.model_fields, *Expectation.model_fields]
+            remedy = "Check its indentation" if key in keys else suggestion(key, keys, "Remove it")
+            fault = f"no such key belongs here. {remedy}"
+        end = "" if fault.endswith("?") else "."
+        raise SetupError(
+            f"Correct the scenario {path}, line {_line(root, place)}: {key}: {fault}{end}"
+        ) from error
 
 
 def _fault(problem: str, mark: Any) -> yaml.MarkedYAMLError:

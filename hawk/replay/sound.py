@@ -4,18 +4,16 @@ import asyncio
 import itertools
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 
 import numpy as np
 
-from hawk.core.errors import SetupError
 from hawk.core.settings import Settings
 from hawk.core.speech import SAMPLE_RATE_HZ
 from hawk.hearing.files import read_audio, resample
 from hawk.hearing.listener import Listener
 from hawk.hearing.samples import Samples
 from hawk.replay.scenario import Action, Scenario
-from hawk.voice.output import Output, open_output
+from hawk.voice.output import Output
 from hawk.voice.piper import Piper
 
 _BLOCK = 512
@@ -24,7 +22,7 @@ _TAIL_S = 0.3
 
 
 class Sound:
-    def __init__(self, scenarios: Sequence[Scenario], settings: Settings, *, aloud: bool) -> None:
+    def __init__(self, scenarios: Sequence[Scenario], settings: Settings) -> None:
         """Reads every recording through, so that a bad one is refused before anything flies."""
         self._tail_s = settings.hearing.end_silence_s + _TAIL_S
         for scenario in scenarios:
@@ -38,9 +36,10 @@ class Sound:
                 piper = Piper.load(scenario.voice)
                 self._speech |= {(scenario.voice, line): _say(piper, line) for line in lines}
         self._output: Output | None = None
-        if aloud:
-            with suppress(SetupError):
-                self._output = open_output(settings.voice, SAMPLE_RATE_HZ)
+
+    def play_through(self, output: Output) -> None:
+        """Lets the user hear the pilot. `output` is at SAMPLE_RATE_HZ, and `close` closes it."""
+        self._output = output
 
     async def feed(self, step: Action, voice: str, listener: Listener) -> None:
         """Returns once Hawk has acted on the last of the words."""
