@@ -1,0 +1,108 @@
+import math
+import os
+import time
+
+import av
+import numpy as np
+import pytest
+from pymavlink.dialects.v20 import common as mavlink
+
+from hawk.core.bus import Bus
+from hawk.core.calls import Move
+from hawk.core.events import Heard, Said, SenseChanged
+from hawk.flightlog import writer
+from hawk.flightlog.writer import FlightLog
+from tests.audio import until
+from tests.cli.harness import json_lines, tlog_packets
+
+PCM = np.random.default_rng(0).integers(-32768, 32768, 20_001, dtype="<i2").tobytes()
+
+
+@pytest.fixture
+def bus():
+    return Bus()
+
+
+@pytest.fixture
+def begin(tmp_path, settings, bus):
+    return lambda: FlightLog(tmp_path, "fly", "udpin://127.0.0.1:0", settings, bus, simulated=False)
+
+
+def heard(**fields):
+    return Heard(text="words", source="heard", route="grammar", delay_s=0, **fields)
+
+
+def lines(log):
+    return json_lines((log.folder / "events.jsonl").read_text())
+
+
+async def test_the_header_the_events_and_the_end(begin, bus, settings):
+    log = begin()
+    bus.emit(heard(calls=(Move(direction="up", distance_m=math.inf),)))
+    bus.emit(Said(text='"\n\u2028é'))
+    log.close()
+
+    header, order, said, end = lines(log)
+    assert list(header) == ["format", "hawk", "kind", "time", "connection", "simulated", "settings"]
+    assert (header["format"], header["settings"]) == (1, settings.model_dump(mode="json"))
+    assert order["calls"][0]["distance_m"] == "Infinity"
+    assert (said["text"], end["event"]) == ('"\n\u2028é', "closed")
+
+
+async def test_flights_in_the_same_second_get_a_folder_each(begin):
+    logs = [begin() for _ in range(3)]
+    for log in logs:
+        log.close()
+    assert [len(lines(log)) for log in logs] == [2, 2, 2]
+
+
+async def test_an_utterance_is_a_flac_file_that_holds_every_sample(begin, bus):
+    log = begin()
+    bus.emit(heard(pcm=PCM))
+    log.close()
+
+    with av.open(str(log.folder / lines(log)[1]["audio"])) as flac:
+        assert (flac.format.name, flac.streams.audio[0].rate) == ("flac", 16_000)
+        assert b"".join(frame.to_ndarray().tobytes() for frame in flac.decode()) == PCM
+
+
+async def test_pymavlink_reads_both_directions_although_reads_end_in_mid_packet(begin):
+    aircraft, station = mavlink.MAVLink(None, 1, 1), mavlink.MAVLink(None, 245, 190)
+    report = aircraft.heartbeat_encode(2, 12, 0, 0, 3).pack(aircraft)
+    command = station.command_long_encode(1, 1, 21, *[0] * 8).pack(station)
+    before_s, log = time.time(), begin()
+    log.record_packets(b"noise" + report[:7], sent=False)
+    log.record_packets(command, sent=True)
+    log.record_packets(report[7:] + report, sent=False)
+    log.close()
+
+    packets = tlog_packets(log.folder)
+    assert [bytes(packet.get_msgbuf()) for packet in packets] == [command, report, report]
+    assert all(before_s - 1 < packet._timestamp < time.time() + 1 for packet in packets)
+
+
+async def test_a_disk_that_hangs_is_lost_until_it_catches_up(begin, bus, monkeypatch):
+    monkeypatch.setattr(writer, "STALL_S", 0.5)
+    log, events = begin(), []
+    bus.subscribe(events.append)
+    # Opening a pipe blocks until someone reads it.
+    pipe = log.folder / "utterances/0001.flac"
+    pipe.parent.mkdir()
+    os.mkfifo(pipe)
+    bus.emit(heard(pcm=PCM[:2000]))
+    await until(lambda: SenseChanged(sense="log", lost=True) in events)
+
+    with pipe.open("rb"):
+        await until(lambda: SenseChanged(sense="log", lost=False) in events)
+    log.close()
+    assert [line.get("lost") for line in lines(log)[2:4]] == [True, False]
+
+
+async def test_a_log_that_lost_a_write_says_so_and_never_looks_whole(begin, bus):
+    log, events = begin(), []
+    bus.subscribe(events.append)
+    (log.folder / "utterances").touch()
+    bus.emit(heard(pcm=PCM))
+    await until(lambda: SenseChanged(sense="log", lost=True) in events)
+    log.close()
+    assert [line["event"] for line in lines(log)[1:]] == ["heard", "sense"]
