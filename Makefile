@@ -1,0 +1,36 @@
+# Each target does its own set-up. Choose an interpreter with: make demo PYTHON=python3.12
+PYTHON ?= python3
+WORKERS ?= 2
+BIN := .venv/bin
+
+.PHONY: demo test lint
+
+demo: .venv/.hawk
+	$(BIN)/hawk demo
+
+test: .venv/.tools
+	@# Fetched first, since pytest would hide the progress bars.
+	$(BIN)/python -m tests.cli.fetch_models
+	$(BIN)/pytest -n $(WORKERS) --dist worksteal
+
+lint: .venv/.tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Each stamp is written last, so a step that fails is tried again by the next run.
+.venv/.created:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "Hawk needs Python 3.11 or later, and $(PYTHON) is older or missing." \
+			"Install one and name it: make $(MAKECMDGOALS) PYTHON=python3.11" >&2; exit 2; }
+	$(PYTHON) -m venv --clear .venv
+	@touch $@
+
+.venv/.hawk: pyproject.toml .venv/.created
+	$(BIN)/python -m pip install --editable .
+	@touch $@
+
+.venv/.tools: pyproject.toml .venv/.created
+	$(BIN)/python -m pip install --editable '.[dev]'
+	@touch .venv/.hawk $@
