@@ -23,6 +23,12 @@ def pytest_addoption(parser):
         default=Path(__file__).parents[2] / "shared/data/speech",
         help="folder of third-party recordings; the tests that need it skip without it",
     )
+    parser.addoption(
+        "--px4-traces",
+        type=Path,
+        default=Path(__file__).parents[2] / "shared/data/px4-traces",
+        help="folder of flights recorded from PX4; the tests that need it skip without it",
+    )
 
 
 @pytest.fixture(scope="session")
@@ -35,4 +41,12 @@ def speech_data(request):
     folder = request.config.getoption("--speech-data")
     if not folder.is_dir():
         pytest.skip("no third-party recordings: pass --speech-data FOLDER")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def px4_traces(request):
+    folder = request.config.getoption("--px4-traces")
+    if not folder.is_dir():
+        pytest.skip("no recorded PX4 flights: pass --px4-traces FOLDER")
     return folder
