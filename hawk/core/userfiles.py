@@ -27,7 +27,8 @@ def read_text(path: Path, what: str) -> str:
             data = file.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
             raise SetupError(f"The {what} {path} is over the 1 MB limit. Is it the right file?")
-        return data.decode("utf-8-sig")
+        # Text pasted from a web page brings these, and no error message could show one.
+        return data.decode("utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")
     except OSError as error:
         raise SetupError(
             f"Cannot read the {what} {path}: {error.strerror}. Check the path."

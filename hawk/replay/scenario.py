@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from pydantic import (
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     ValidationError,
@@ -24,6 +25,9 @@ FORMAT = 1
 MAX_STEPS = 1000
 MAX_DEPTH = 8
 
+# The manual writes modes with a capital, so people do too.
+_ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+
 Seconds = Annotated[float, Field(ge=0, le=3600)]
 Words = Annotated[str, Field(min_length=1, max_length=500)]
 StepName = Literal["arm", "disarm", "takeoff", "land", "hold", "brake", "reposition"]
@@ -37,11 +41,11 @@ class _Part(BaseModel):
 
 
 class Expectation(_Part):
-    sent: tuple[StepName, ...] | None = None
-    refused: str | None = None
+    sent: tuple[Annotated[StepName, _ANY_CASE], ...] | None = None
+    refused: Annotated[str, _ANY_CASE] | None = None
     said: Words | None = None
-    control: Control | None = None
-    mode: Mode | None = None
+    control: Annotated[Control, _ANY_CASE] | None = None
+    mode: Annotated[Mode, _ANY_CASE] | None = None
     armed: bool | None = None
     north_m: float | None = None
     east_m: float | None = None
@@ -71,7 +75,7 @@ class Action(_Part):
     say: Words | None = None
     play: Path | None = None
     type: Words | None = None
-    pilot: Switch | None = None
+    pilot: Annotated[Switch, _ANY_CASE] | None = None
     wait_s: Seconds | None = None
     # Acts this long after the step before, instead of waiting for Hawk to finish.
     after_s: Seconds | None = None

@@ -28,6 +28,15 @@ def test_a_file_saved_on_windows(load):
     assert load(codecs.BOM_UTF8 + FIRST.replace("\n", "\r\n").encode()) == load(FIRST)
 
 
+def test_no_break_spaces_are_spaces(load):
+    assert load(FIRST.replace(" ", "\xa0")) == load(FIRST)
+
+
+def test_names_may_have_capitals(load):
+    text = "steps:\n  - pilot: Land\n    expect: {mode: Land, control: Pilot, sent: [Arm]}\n"
+    assert load(text) == load(text.lower())
+
+
 def test_a_recording_is_found_beside_the_scenario(load, tmp_path):
     (tmp_path / "stop.wav").touch()
     assert load("steps:\n  - play: stop.wav\n").steps[0].play == tmp_path / "stop.wav"
