@@ -3,72 +3,55 @@
 import argparse
 import asyncio
 import contextlib
-import math
-import os
+import signal
 import sys
-import threading
-from collections.abc import Callable
+from pathlib import Path
 
-from hawk_sitl import Vehicle, serve
-
-
-def _address(text: str) -> tuple[str, int]:
-    host, _, port = text.rpartition(":")
-    if not (host and port.isdecimal() and 0 < int(port) < 65536):
-        raise argparse.ArgumentTypeError(f"{text!r} is not HOST:PORT, such as 127.0.0.1:14540")
-    return host.strip("[]"), int(port)
-
-
-def _speed(text: str) -> float:
-    with contextlib.suppress(ValueError):
-        if 0 < float(text) < math.inf:
-            return float(text)
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number above zero")
-
-
-def _when_stdin_closes(then: Callable[[], object]) -> None:
-    # Unbuffered, because a thread blocked inside sys.stdin aborts the interpreter's exit.
-    with contextlib.suppress(OSError):
-        while os.read(0, 4096):
-            pass
-    then()
-
-
-async def _run(options: argparse.Namespace) -> None:
-    loop = asyncio.get_running_loop()
-    flying = asyncio.create_task(serve(Vehicle(options.seed), options.to, speed=options.speed))
-    if options.exit_with_stdin:
-        threading.Thread(
-            target=_when_stdin_closes,
-            args=[lambda: loop.call_soon_threadsafe(flying.cancel)],
-            daemon=True,
-        ).start()
-    await flying
+from hawk_sitl import fault_manual, simulate
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(
-        prog="python -m hawk_sitl", description="Run Hawk's built-in aircraft over UDP."
+        prog="python -m hawk_sitl", description="Run Hawk's built-in aircraft."
     )
-    parser.add_argument(
+    link = parser.add_mutually_exclusive_group()
+    link.add_argument(
         "--to",
-        type=_address,
         default="127.0.0.1:14540",
         metavar="HOST:PORT",
-        help="where to send MAVLink (default: %(default)s)",
+        help="where to send MAVLink over UDP (default: %(default)s)",
     )
-    parser.add_argument("--speed", type=_speed, default=1.0, help="times real time (default: 1)")
-    parser.add_argument("--seed", type=int, default=0, help="chooses the wander (default: 0)")
+    link.add_argument("--serial", type=Path, metavar="PATH", help="make a serial port here instead")
+    parser.add_argument("--speed", type=float, default=1.0, help="times real time (default: 1)")
     parser.add_argument(
-        "--exit-with-stdin", action="store_true", help="end when standard input closes"
+        "--seed", type=int, default=0, help="chooses the wander and the radio's luck (default: 0)"
     )
-    options = parser.parse_args()
+    parser.add_argument("--firmware", default="1.17", help="1.14 to 1.18 (default: %(default)s)")
+    parser.add_argument(
+        "--fault",
+        dest="faults",
+        action="append",
+        default=[],
+        metavar="SECONDS:TEXT",
+        help="a fault and its time, such as '20:switch land'; may be repeated",
+    )
+    parser.add_argument("--list-faults", action="store_true", help="print the faults and end")
+    parser.add_argument(
+        "--exit-with-stdin",
+        action="store_true",
+        help="apply each line of standard input as a fault, and end when it closes",
+    )
+    options = vars(parser.parse_args())
+    if options.pop("list_faults"):
+        print(fault_manual())
+        return 0
+    # As Ctrl-C, so that the serial port's link is removed.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
-        with contextlib.suppress(KeyboardInterrupt, asyncio.CancelledError):
-            asyncio.run(_run(options))
-    except (OSError, UnicodeError) as error:
-        print(f"Cannot send to {options.to[0]}: {error}. Check --to.", file=sys.stderr)
-        return 2
+        with contextlib.suppress(KeyboardInterrupt):
+            asyncio.run(simulate(**options))
+    except ValueError as error:
+        parser.error(str(error))
     return 0
 
 

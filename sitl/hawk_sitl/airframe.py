@@ -1,11 +1,15 @@
-"""Motion: a jerk-limited setpoint, and a body that trails it over flat ground."""
+"""Motion: a jerk-limited setpoint, and a body that trails it over flat ground.
+
+Heights here are the aircraft's own estimate. When that is wrong, it is the ground that moves.
+"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hawk_sitl.geo import short_way_rad
 from hawk_sitl.parameters import Parameters
 from hawk_sitl.wander import Wander
+from hawk_sitl.wind import Wind
 
 GRAVITY_M_S2 = 9.81
 CLIMB_ACCELERATION_M_S2 = 4.0
@@ -72,16 +76,22 @@ class Motion:
 
 
 class Airframe:
-    def __init__(self, parameters: Parameters, heading_rad: float, wander: Wander | None) -> None:
+    def __init__(self, parameters: Parameters, start: Motion, wander: Wander | None) -> None:
         self._parameters = parameters
         self._wander = wander
         self._aloft_s = 0.0
-        self.body = Motion(heading_rad=heading_rad)
-        self.setpoint = Motion(heading_rad=heading_rad)
+        self.wind = Wind()
+        self.ground_m = 0.0
+        self.body = start
+        self.setpoint = replace(start)
+
+    @property
+    def true_height_m(self) -> float:
+        return self.body.height_m - self.ground_m
 
     @property
     def on_ground(self) -> bool:
-        return self.body.height_m <= 0
+        return self.body.height_m <= self.ground_m
 
     @property
     def jerk_m_s3(self) -> float:
@@ -97,11 +107,17 @@ class Airframe:
         braking_s = abs(velocity_ne_m_s) / (2 * self.acceleration_m_s2) + 0.6
         return self.body.position_ne_m + velocity_ne_m_s * braking_s
 
+    def shift_estimate(self, metres: float) -> None:
+        """The aircraft has not moved, but believes that it has, and will fly to correct it."""
+        self.ground_m += metres
+        self.body.height_m += metres
+
     def fly(self, demand: Demand, now_s: float, dt_s: float) -> None:
         if self.on_ground and demand.climb_m_s <= 0:
             self.fall(dt_s)
             return
         self._aloft_s += dt_s
+        self.wind.step(dt_s)
         self._move_setpoint(demand, dt_s)
         self._turn_setpoint(demand, dt_s)
         self._follow_setpoint(now_s, dt_s)
@@ -113,7 +129,9 @@ class Airframe:
         body.height_m += body.climb_m_s * dt_s
         body.position_ne_m += body.velocity_ne_m_s * dt_s
         if self.on_ground:
-            body = self.body = Motion(body.position_ne_m, heading_rad=body.heading_rad)
+            body = self.body = Motion(
+                body.position_ne_m, height_m=self.ground_m, heading_rad=body.heading_rad
+            )
         self._aloft_s = 0.0
         self.setpoint = Motion(
             body.position_ne_m,
@@ -125,7 +143,7 @@ class Airframe:
 
     def _move_setpoint(self, demand: Demand, dt_s: float) -> None:
         setpoint, jerk_m_s3 = self.setpoint, self.jerk_m_s3
-        shortfall_ne_m_s = demand.velocity_ne_m_s - setpoint.velocity_ne_m_s
+        shortfall_ne_m_s = self.wind.allow(demand.velocity_ne_m_s) - setpoint.velocity_ne_m_s
         if demand.by_sticks:
             shortfall_ne_m_s *= _SETTLE_S / _STICK_RESPONSE_S
         setpoint.acceleration_ne_m_s2 = _next_acceleration(
@@ -169,8 +187,9 @@ class Airframe:
         body, setpoint = self.body, self.setpoint
         aim_ne_m, aim_height_m = setpoint.position_ne_m, setpoint.height_m
         aim_heading_rad = setpoint.heading_rad
+        share = min(self._aloft_s / _WANDER_GROWS_S, 1.0)
+        aim_ne_m += share * self.wind.gust_offset_ne_m(now_s)
         if self._wander:
-            share = min(self._aloft_s / _WANDER_GROWS_S, 1.0)
             aim_ne_m += share * self._wander.offset_ne_m(now_s)
             aim_height_m += share * self._wander.offset_up_m(now_s)
             aim_heading_rad += share * self._wander.offset_heading_rad(now_s)
@@ -186,4 +205,4 @@ class Airframe:
         )
         body.heading_rad = short_way_rad(body.heading_rad + body.turn_rad_s * dt_s)
         if self.on_ground:
-            body.height_m = body.climb_m_s = 0.0
+            body.height_m, body.climb_m_s = self.ground_m, 0.0

@@ -1,20 +1,19 @@
 """Arming, and who decides the mode: the last request, unless a failsafe overrules it."""
 
 from dataclasses import replace
+from typing import Literal
 
 from hawk_sitl import modes
-from hawk_sitl.airframe import Airframe, Demand
-from hawk_sitl.battery import Battery, Charge
+from hawk_sitl.airframe import Demand
+from hawk_sitl.battery import Charge
 from hawk_sitl.failsafe import BATTERY_CAUSES, Cause, Failsafe
-from hawk_sitl.gps import Gps
 from hawk_sitl.ground import GroundWatch
+from hawk_sitl.hardware import Hardware
 from hawk_sitl.home import Home
 from hawk_sitl.modes import Mode
 from hawk_sitl.navigator import Navigator, Target
-from hawk_sitl.notices import Notices
-from hawk_sitl.parameters import Firmware, defaults
-from hawk_sitl.pilot import Pilot
-from hawk_sitl.wander import Wander
+
+Actor = int | Literal["pilot", "failsafe", "itself"]  # A number is a station's system id.
 
 _HOME_MOVES_FOR_S = 120.0
 _HOME_FOLLOWS_BEYOND_M = 1.0
@@ -22,32 +21,35 @@ _STATION_SILENT_AFTER_S = 2.5
 
 
 class Autopilot:
-    def __init__(
-        self, firmware: Firmware, boot_s: float, heading_rad: float, wander: Wander | None
-    ) -> None:
-        self.firmware = firmware
-        self.parameters = defaults(firmware)
-        self.notices = Notices()
-        self.airframe = Airframe(self.parameters, heading_rad, wander)
-        self.home = Home(heading_rad=heading_rad)
+    def __init__(self, hardware: Hardware, boot_s: float) -> None:
+        self.hardware = hardware
+        self.firmware = hardware.firmware
+        self.parameters = hardware.parameters
+        self.notices = hardware.notices
+        self.airframe = hardware.airframe
+        self.battery = hardware.battery
+        self.gps = hardware.gps
+        self.pilot = hardware.pilot
+        self.home = Home()
+        self.home.mark(self.airframe.body)
         self.navigator = Navigator(self.parameters, self.airframe, self.home, self.notices)
         self.ground = GroundWatch(self.parameters, self.notices)
-        self.battery = Battery(self.parameters, self.notices)
-        self.gps = Gps(self.parameters)
-        self.pilot = Pilot(self.parameters)
         self.now_s = 0.0
         self.armed = False
         self.mode = Mode.HOLD
         self.intended = Mode.HOLD
+        self.mode_changed_by: Actor = "itself"
+        self.fence_breach_forced = False
         self.station_heard_at_s: float | None = None
         self._boot_s = boot_s
-        self._wander = wander
+        self._wander = hardware.wander
         self._failsafe = Failsafe(self.parameters, self.notices)
         self._mode_after_disarming = Mode.HOLD
         self._navigating: Mode | None = None
         self._blind = False
         self._airborne_s = 0.0
         self._killed_s = 0.0
+        self._booted_aloft = not self.airframe.on_ground
 
     @property
     def booted(self) -> bool:
@@ -102,7 +104,7 @@ class Autopilot:
         self._settle_mode()
         return True
 
-    def request_mode(self, mode: Mode) -> bool:
+    def request_mode(self, mode: Mode, by: Actor) -> bool:
         """Any accepted request ends a failsafe, even one for the mode already in force."""
         if self.armed and mode is not Mode.LAND and not self._can_fly(mode):
             self.notices.critical(f"Switching to {mode.title()} is currently not available")
@@ -111,14 +113,14 @@ class Autopilot:
         if mode not in modes.PREVENT_ARMING and mode is not Mode.TAKEOFF:
             self._mode_after_disarming = mode
         self._failsafe.cancel()
-        self._settle_mode()
+        self._settle_mode(by)
         return True
 
-    def take_off(self, height_m: float | None) -> bool:
+    def take_off(self, height_m: float | None, by: Actor) -> bool:
         self.navigator.takeoff_height_m = height_m
         if self._navigating is Mode.TAKEOFF:
             self._navigating = None  # A repeated take-off starts afresh.
-        return self.request_mode(Mode.TAKEOFF)
+        return self.request_mode(Mode.TAKEOFF, by)
 
     def reposition(self, target: Target) -> None:
         if not self.armed:
@@ -136,7 +138,7 @@ class Autopilot:
         if slot is None or slot == before or (before is None and self.armed):
             return
         if mode := self.pilot.mode_in(slot):
-            self.request_mode(mode)
+            self.request_mode(mode, "pilot")
 
     def set_kill_switch(self, engaged: bool) -> None:
         if engaged != self.pilot.kill_engaged:
@@ -150,11 +152,12 @@ class Autopilot:
             return  # Only the switch overrules a failsafe's Hold.
         if self.pilot.sticks_moving:
             self.notices.info("Pilot took over using sticks")
-            self.request_mode(Mode.POSITION if self.gps.position_valid else Mode.ALTITUDE)
+            self.request_mode(Mode.POSITION if self.gps.position_valid else Mode.ALTITUDE, "pilot")
 
     def step(self, dt_s: float) -> None:
         self.now_s += dt_s
-        self.gps.step(dt_s)
+        if (slid_m := self.gps.step(dt_s)) and self.gps.is_height_reference:
+            self.airframe.shift_estimate(slid_m)
         self.battery.step(dt_s, armed=self.armed)
         self.pilot.step(dt_s)
         if not self.armed:
@@ -193,11 +196,12 @@ class Autopilot:
             > _STATION_SILENT_AFTER_S + self.parameters["COM_DL_LOSS_T"]
         ):
             causes.add(Cause.STATION_LOST)
-        if self.home.outside_fence(body.position_ne_m, body.height_m, self.parameters):
+        outside = self.home.outside_fence(body.position_ne_m, body.height_m, self.parameters)
+        if outside or self.fence_breach_forced:
             causes.add(Cause.FENCE)
         return causes
 
-    def _settle_mode(self) -> None:
+    def _settle_mode(self, by: Actor = "itself") -> None:
         mode = self._failsafe.mode or self.intended
         # Unlike the other failsafes, this one ends by itself when the position comes back.
         blind = self.armed and mode in modes.NEED_POSITION and not self.gps.position_valid
@@ -205,6 +209,8 @@ class Autopilot:
             mode = Mode.ALTITUDE if mode is Mode.POSITION else Mode.LAND
             if not self._blind:
                 self.notices.critical("Failsafe activated")
+        if mode is not self.mode:
+            self.mode_changed_by = "failsafe" if blind or self._failsafe.mode else by
         self.mode, self._blind = mode, blind
         navigating = mode if self.armed and not blind else None
         if navigating is not self._navigating:
@@ -221,9 +227,10 @@ class Autopilot:
         else:
             self.navigator.advance()
             demand = self.navigator.demand()
-        if self._wander and (self._blind or self.mode not in modes.NEED_POSITION):
-            drifting_ne_m_s = demand.velocity_ne_m_s + self._wander.drift_ne_m_s
-            return replace(demand, velocity_ne_m_s=drifting_ne_m_s)
+        if self._blind or self.mode not in modes.NEED_POSITION:
+            drift_ne_m_s = self._wander.drift_ne_m_s if self._wander else 0j
+            drift_ne_m_s += self.airframe.wind.drift_ne_m_s
+            return replace(demand, velocity_ne_m_s=demand.velocity_ne_m_s + drift_ne_m_s)
         return demand
 
     def _fly(self, dt_s: float) -> None:
@@ -240,7 +247,7 @@ class Autopilot:
     def _finish_takeoff(self) -> None:
         if self.mode is Mode.TAKEOFF and not self.ground.landed and self.navigator.at_height():
             self.navigator.keep_for_hold(self.now_s)
-            self.request_mode(Mode.HOLD)
+            self.request_mode(Mode.HOLD, "itself")
 
     def _disturb_home(self, dt_s: float) -> None:
         """Only v1.17 was seen to move home's altitude after take-off."""
@@ -261,6 +268,8 @@ class Autopilot:
         self.airframe.fall(dt_s)
         self.ground.step_disarmed(dt_s)
         body = self.airframe.body
-        moved_m = abs(body.position_ne_m - self.home.position_ne_m)
+        fallen_m = self.home.marked_height_m - body.height_m if self._booted_aloft else 0.0
+        moved_m = max(abs(body.position_ne_m - self.home.position_ne_m), fallen_m)
         if self.airframe.on_ground and moved_m > _HOME_FOLLOWS_BEYOND_M:
             self.home.mark(body)
+            self._booted_aloft = False

@@ -28,6 +28,7 @@ class Result(IntEnum):
 class Command(NamedTuple):
     """COMMAND_LONG and COMMAND_INT alike. The frame is dropped, because PX4 ignores it."""
 
+    sender: int
     id: int
     p1: float
     p2: float
@@ -47,7 +48,8 @@ class Command(NamedTuple):
             # INT32_MIN, which a NaN becomes when it is cast, passes for a place and is flown to.
             place = (message.x / 1e7, message.y / 1e7, message.z)
         values = (message.param1, message.param2, message.param3, message.param4, *place)
-        return cls(message.command, *(v if math.isfinite(v) else math.nan for v in values))
+        finite = (value if math.isfinite(value) else math.nan for value in values)
+        return cls(message.get_srcSystem(), message.command, *finite)
 
     @property
     def position_ne_m(self) -> complex | None:
@@ -109,7 +111,17 @@ class Commands:
     def obey_set_mode(self, message: Message) -> list[Message]:
         """The older SET_MODE message, which is answered as if it were the command."""
         main, sub = message.custom_mode >> 16 & 0xFF, message.custom_mode >> 24
-        command = Command(mavlink.MAV_CMD_DO_SET_MODE, message.base_mode, main, sub, 0, 0, 0, 0)
+        command = Command(
+            message.get_srcSystem(),
+            mavlink.MAV_CMD_DO_SET_MODE,
+            message.base_mode,
+            main,
+            sub,
+            0,
+            0,
+            0,
+            0,
+        )
         return [_ack(message, command.id, self._set_mode(command))]
 
     def _arm_or_disarm(self, command: Command) -> Result:
@@ -122,24 +134,24 @@ class Commands:
     def _set_mode(self, command: Command) -> Result:
         is_custom = _whole(command.p1) & mavlink.MAV_MODE_FLAG_CUSTOM_MODE_ENABLED
         mode = modes.decode(command.p2, command.p3) if is_custom else None
-        return _accepted_if(mode is not None and self._autopilot.request_mode(mode))
+        return _accepted_if(mode is not None and self._autopilot.request_mode(mode, command.sender))
 
     def _take_off(self, command: Command) -> Result:
-        return _accepted_if(self._autopilot.take_off(command.height_m))
+        return _accepted_if(self._autopilot.take_off(command.height_m, command.sender))
 
-    def _land(self, _: Command) -> Result:
+    def _land(self, command: Command) -> Result:
         self._autopilot.notices.info("Landing at current position")
-        return _accepted_if(self._autopilot.request_mode(Mode.LAND))
+        return _accepted_if(self._autopilot.request_mode(Mode.LAND, command.sender))
 
-    def _return(self, _: Command) -> Result:
-        return _accepted_if(self._autopilot.request_mode(Mode.RETURN))
+    def _return(self, command: Command) -> Result:
+        return _accepted_if(self._autopilot.request_mode(Mode.RETURN, command.sender))
 
     def _reposition(self, command: Command) -> Result:
         autopilot = self._autopilot
         target = self._target(command)
         if _whole(command.p2) & mavlink.MAV_DO_REPOSITION_FLAGS_CHANGE_MODE:
             autopilot.reposition(target)
-            return _accepted_if(autopilot.request_mode(Mode.HOLD))
+            return _accepted_if(autopilot.request_mode(Mode.HOLD, command.sender))
         if autopilot.firmware < (1, 18):
             autopilot.reposition(target)
             return Result.UNSUPPORTED  # Although, in Hold, it moves.
@@ -175,7 +187,7 @@ class Commands:
             radius_m=abs(command.p1) if abs(command.p1) > 1 else 1.0,
             clockwise_m_s=-speed_m_s if command.p1 < 0 else speed_m_s,
         )
-        return _accepted_if(self._autopilot.request_mode(Mode.ORBIT))
+        return _accepted_if(self._autopilot.request_mode(Mode.ORBIT, command.sender))
 
     def _change_speed(self, command: Command) -> Result:
         navigator = self._autopilot.navigator

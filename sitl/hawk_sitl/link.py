@@ -9,26 +9,27 @@ from hawk_sitl.parameters import CHANNEL_COUNT
 from hawk_sitl.pilot import Sticks
 from hawk_sitl.status_messages import status_texts
 from hawk_sitl.streams import Streams
-from hawk_sitl.wire import COMPONENT_ID, SYSTEM_ID, Message, Wire, mavlink
+from hawk_sitl.wire import COMPONENT_ID, Message, Wire, mavlink
 
 _AXIS_UNUSED = 32767
 
 
-def _is_for_us(message: Message) -> bool:
+def _is_for(own_id: int, message: Message) -> bool:
     system_id = getattr(message, "target_system", getattr(message, "target", 0))
     component_id = getattr(message, "target_component", 0)
-    return system_id in (0, SYSTEM_ID) and component_id in (0, COMPONENT_ID)
+    return system_id in (0, own_id) and component_id in (0, COMPONENT_ID)
 
 
 class Link:
-    def __init__(self, autopilot: Autopilot, cap_bytes_s: float | None) -> None:
+    def __init__(self, autopilot: Autopilot, system_id: int, cap_bytes_s: float | None) -> None:
         self._autopilot = autopilot
-        self._wire = Wire()
-        self._streams = Streams(autopilot, cap_bytes_s)
+        self._wire = Wire(system_id)
+        self._system_id = system_id
+        self.streams = Streams(autopilot, cap_bytes_s)
         self._parameters = ParameterService(autopilot.parameters)
         self._replies: list[Message] = []
         self._texts_sent = 0
-        commands = Commands(autopilot, self._streams)
+        commands = Commands(autopilot, self.streams)
         self._handlers: dict[str, Callable[[Message], list[Message] | None]] = {
             "COMMAND_LONG": commands.obey,
             "COMMAND_INT": commands.obey,
@@ -46,7 +47,7 @@ class Link:
     def receive(self, data: bytes) -> None:
         for message in self._wire.decode(data):
             handler = self._handlers.get(message.get_type())
-            if handler and _is_for_us(message):
+            if handler and _is_for(self._system_id, message):
                 self._replies += handler(message) or []
 
     def replies(self) -> list[bytes]:
@@ -54,7 +55,7 @@ class Link:
         return [self._wire.encode(message) for message in messages]
 
     def telemetry(self, dt_s: float) -> list[bytes]:
-        messages = self._streams.due() + self._parameters.continue_list(dt_s)
+        messages = self.streams.due() + self._parameters.continue_list(dt_s)
         listening = self._autopilot.station_listening
         for notice in self._autopilot.notices.take(dt_s, station_listening=listening):
             messages += status_texts(notice, text_id=self._texts_sent % 65535 + 1)

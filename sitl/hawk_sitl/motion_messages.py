@@ -10,6 +10,9 @@ from hawk_sitl.status_messages import boot_ms, boot_us
 from hawk_sitl.wire import Message, mavlink
 
 _HOVER_THRUST = 0.49
+# Standard deviations, as recorded.
+_GPS_ALTITUDE_NOISE_M = 0.5
+_PRESSURE_NOISE_HPA = 0.01
 
 
 def _amsl_mm(height_m: float) -> int:
@@ -134,20 +137,23 @@ def gps_global_origin(autopilot: Autopilot) -> Message:
 
 
 def gps_raw_int(autopilot: Autopilot) -> Message:
-    body, fix = autopilot.airframe.body, autopilot.gps.has_fix
+    body, gps, fix = autopilot.airframe.body, autopilot.gps, autopilot.gps.has_fix
+    error_m = gps.altitude_error_m + autopilot.hardware.noise(_GPS_ALTITUDE_NOISE_M)
+    altitude_mm = _amsl_mm(autopilot.airframe.true_height_m + error_m)
+    horizontal_accuracy_mm, vertical_accuracy_mm = (300, 300) if gps.overconfident else (900, 1780)
     return mavlink.MAVLink_gps_raw_int_message(
         boot_us(autopilot),
         mavlink.GPS_FIX_TYPE_3D_FIX if fix else mavlink.GPS_FIX_TYPE_NO_GPS,
         *geo.to_globe_e7(body.position_ne_m),
-        alt=_amsl_mm(body.height_m),
+        alt=altitude_mm,
         eph=70 if fix else 10_000,
         epv=110 if fix else 10_000,
         vel=_cm_s(abs(body.velocity_ne_m_s)),
         cog=_centidegrees(cmath.phase(body.velocity_ne_m_s)),
-        satellites_visible=autopilot.gps.satellites,
-        alt_ellipsoid=_amsl_mm(body.height_m),
-        h_acc=900 if fix else 100_000,
-        v_acc=1780 if fix else 100_000,
+        satellites_visible=gps.satellites,
+        alt_ellipsoid=altitude_mm,
+        h_acc=horizontal_accuracy_mm if fix else 100_000,
+        v_acc=vertical_accuracy_mm if fix else 100_000,
         vel_acc=400 if fix else 100_000,
     )
 
@@ -161,7 +167,7 @@ def altitude(autopilot: Autopilot) -> Message:
         altitude_local=height_m,
         altitude_relative=height_m - autopilot.home.height_m,
         altitude_terrain=0,
-        bottom_clearance=height_m,
+        bottom_clearance=autopilot.airframe.true_height_m,
     )
 
 
@@ -205,6 +211,7 @@ def vfr_hud(autopilot: Autopilot) -> Message:
 
 
 def scaled_pressure(autopilot: Autopilot) -> Message:
-    amsl_m = geo.GROUND_AMSL_M + autopilot.airframe.body.height_m
-    pressure_hpa = 1013.25 * math.exp(-amsl_m / 8370)
+    amsl_m = geo.GROUND_AMSL_M + autopilot.airframe.true_height_m
+    pressure_hpa = 1013.25 * (1 - 0.0065 * amsl_m / 288.15) ** 5.256  # The standard atmosphere.
+    pressure_hpa += autopilot.hardware.noise(_PRESSURE_NOISE_HPA)
     return mavlink.MAVLink_scaled_pressure_message(boot_ms(autopilot), pressure_hpa, 0, 1180)

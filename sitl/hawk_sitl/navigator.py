@@ -104,7 +104,8 @@ class Navigator:
 
     def wants_launch(self) -> bool:
         return self.target is not None and (
-            self.target.leg is not Leg.TOUCH_DOWN and self.target.height_m > _LEAST_LAUNCH_M
+            self.target.leg is not Leg.TOUCH_DOWN
+            and self.target.height_m > self._airframe.ground_m + _LEAST_LAUNCH_M
         )
 
     def at_height(self) -> bool:
@@ -233,7 +234,7 @@ class Navigator:
         )
 
     def _landing_speed_m_s(self) -> float:
-        height_m = self._airframe.body.height_m
+        height_m = self._airframe.true_height_m
         if height_m < _CRAWL_BELOW_M:
             return _CRAWL_M_S
         slow_m_s = max(self._parameters["MPC_LAND_SPEED"], _CRAWL_M_S)

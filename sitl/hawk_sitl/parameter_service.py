@@ -4,11 +4,10 @@ import math
 import struct
 from collections import deque
 
-from hawk_sitl.parameters import Parameters
+from hawk_sitl.parameters import LARGEST_VALUE, Parameters
 from hawk_sitl.wire import Message, mavlink
 
 _LISTED_PER_S = 100
-_LARGEST_FLOAT = 1e6  # A larger value, or a NaN, is answered with the old one.
 
 
 class _IntegerValue(mavlink.MAVLink_param_value_message):  # type: ignore[misc]
@@ -51,7 +50,7 @@ class ParameterService:
             frame = request.get_msgbuf()
             header_length = 10 if frame[0] == mavlink.PROTOCOL_MARKER_V2 else 6
             self._parameters[name] = struct.unpack_from("<i", frame, header_length)[0]
-        elif abs(request.param_value) < _LARGEST_FLOAT:
+        elif abs(request.param_value) < LARGEST_VALUE:  # Or it is answered with the old one.
             self._parameters[name] = request.param_value
         return [self._value(name)]
 

@@ -1,11 +1,13 @@
 """The parameters that each firmware has. A Python int is an INT32 and a float is a FLOAT."""
 
+import difflib
+
 Firmware = tuple[int, int]
 Parameters = dict[str, float]
 
-OLDEST_FIRMWARE = (1, 14)
-NEWEST_FIRMWARE = (1, 18)
+FIRMWARES = [(1, minor) for minor in range(14, 19)]
 CHANNEL_COUNT = 8
+LARGEST_VALUE = 1e6
 
 _EVERY_VERSION: Parameters = {
     "BAT_CRIT_THR": 0.07,
@@ -99,3 +101,21 @@ def defaults(firmware: Firmware) -> Parameters:
         for suffix, default in (("MIN", 1000.0), ("TRIM", 1500.0), ("MAX", 2000.0), ("REV", 1.0)):
             parameters[f"RC{channel}_{suffix}"] = default
     return dict(sorted(parameters.items()))
+
+
+def checked_value(firmware: Firmware | None, name: str, value: float) -> float:
+    """The value in the parameter's own type. With no firmware, a name from any version will do."""
+    known: Parameters = {}
+    for version in [firmware] if firmware else FIRMWARES:
+        known |= defaults(version)
+    if name not in known:
+        where = "firmware {}.{}".format(*firmware) if firmware else "the built-in aircraft"
+        nearest = ", ".join(difflib.get_close_matches(name.upper(), known, cutoff=0))
+        raise ValueError(f"{where} has no parameter {name!r}. The nearest are {nearest}")
+    if not abs(value) < LARGEST_VALUE:
+        raise ValueError(f"{name} must be between -1e6 and 1e6, not {value}")
+    if isinstance(known[name], float):
+        return float(value)
+    if value != int(value):
+        raise ValueError(f"{name} must be a whole number, not {value:g}")
+    return int(value)

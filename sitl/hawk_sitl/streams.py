@@ -60,7 +60,7 @@ class _Stream:
 class Streams:
     def __init__(self, autopilot: Autopilot, cap_bytes_s: float | None) -> None:
         self._autopilot = autopilot
-        self._cap_bytes_s = cap_bytes_s
+        self.cap_bytes_s = cap_bytes_s
         self._unsent_bytes_s = dict(_UNSENT_BYTES_S)
         self._last_mode_report: tuple[object, ...] = ()
         self._streams: dict[int, _Stream] = {}
@@ -107,7 +107,7 @@ class Streams:
         return True
 
     def _scale(self) -> float:
-        if self._cap_bytes_s is None:
+        if self.cap_bytes_s is None:
             return 1.0
         fixed_bytes_s, scalable_bytes_s = 0.0, float(sum(self._unsent_bytes_s.values()))
         for stream in self._streams.values():
@@ -115,7 +115,7 @@ class Streams:
                 fixed_bytes_s += stream.size_bytes * stream.rate_hz
             elif stream.build is not status.rc_channels or self._autopilot.pilot.has_channels:
                 scalable_bytes_s += stream.size_bytes * stream.rate_hz
-        scale = (self._cap_bytes_s - fixed_bytes_s) / max(scalable_bytes_s, 1.0)
+        scale = (self.cap_bytes_s - fixed_bytes_s) / max(scalable_bytes_s, 1.0)
         return max(_LEAST_SCALE, min(scale, 1.0))
 
     def _mode_report_is_new(self) -> bool:

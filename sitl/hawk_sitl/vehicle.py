@@ -1,32 +1,21 @@
 """The whole aircraft, with no clock and no I/O: bytes and time go in, frames come out."""
 
+import cmath
 import math
-from dataclasses import dataclass
 
+from hawk_sitl.airframe import Motion
 from hawk_sitl.autopilot import Autopilot
 from hawk_sitl.geo import short_way_rad
+from hawk_sitl.hardware import Hardware
 from hawk_sitl.link import Link
 from hawk_sitl.modes import Mode
-from hawk_sitl.parameters import NEWEST_FIRMWARE, OLDEST_FIRMWARE, Firmware
+from hawk_sitl.parameters import FIRMWARES, Firmware, checked_value
 from hawk_sitl.pilot import Sticks
-from hawk_sitl.wander import Wander
+from hawk_sitl.truth import Truth
 
 LONGEST_STEP_S = 0.05
-
-
-@dataclass(frozen=True, slots=True)
-class Truth:
-    """What an onlooker would see. Distances are from where the aircraft booted."""
-
-    north_m: float
-    east_m: float
-    height_m: float
-    heading_deg: float  # 0 up to 360
-    speed_m_s: float  # horizontal and vertical together
-    armed: bool
-    mode: Mode
-    failsafe: bool
-    on_ground: bool
+FAILURES = ("battery", "gps", "rc", "geofence")
+_SLACK_S = 1e-9
 
 
 class Vehicle:
@@ -39,50 +28,57 @@ class Vehicle:
         heading_deg: float = 0.0,
         rate_cap_bytes_s: float | None = None,
         wander: bool = True,
+        system_id: int = 1,
+        east_m: float = 0.0,
     ) -> None:
-        if not OLDEST_FIRMWARE <= firmware <= NEWEST_FIRMWARE:
-            raise ValueError(f"firmware must be from {OLDEST_FIRMWARE} to {NEWEST_FIRMWARE}")
-        _require_finite(boot_s, heading_deg)
-        heading_rad = short_way_rad(math.radians(heading_deg))
-        self._autopilot = Autopilot(firmware, boot_s, heading_rad, Wander(seed) if wander else None)
-        self._link = Link(self._autopilot, rate_cap_bytes_s)
+        if firmware not in FIRMWARES:
+            raise ValueError(f"firmware must be from {FIRMWARES[0]} to {FIRMWARES[-1]}")
+        if not 1 <= system_id <= 255:
+            raise ValueError(f"a system id runs from 1 to 255, not {system_id}")
+        _require_finite(boot_s, heading_deg, east_m)
+        self.firmware = firmware
+        self.system_id = system_id
+        start = Motion(complex(0, east_m), heading_rad=short_way_rad(math.radians(heading_deg)))
+        self._boot_s = boot_s
+        self._autopilot = Autopilot(Hardware(firmware, start, seed if wander else None), boot_s)
+        self._link = Link(self._autopilot, system_id, rate_cap_bytes_s)
+        self._off_for_s = 0.0
+        self._flick: tuple[Mode, float] | None = None  # Where the switch returns, and how soon.
 
     @property
     def truth(self) -> Truth:
-        autopilot, body = self._autopilot, self._autopilot.airframe.body
-        return Truth(
-            north_m=body.position_ne_m.real,
-            east_m=body.position_ne_m.imag,
-            height_m=body.height_m,
-            heading_deg=round(math.degrees(body.heading_rad), 6) % 360,
-            speed_m_s=math.hypot(abs(body.velocity_ne_m_s), body.climb_m_s),
-            armed=autopilot.armed,
-            mode=autopilot.mode,
-            failsafe=autopilot.in_failsafe,
-            on_ground=autopilot.airframe.on_ground,
-        )
+        return Truth.of(self._autopilot)
 
     def receive(self, data: bytes) -> None:
         """Take MAVLink bytes from any station. Commands act at once; `step` returns the replies."""
-        self._link.receive(data)
+        if self._off_for_s <= _SLACK_S:
+            self._link.receive(data)
 
     def step(self, dt_s: float) -> list[bytes]:
         """Advance and return the frames to send. A step of zero returns only waiting replies."""
         if not 0 <= dt_s < math.inf:
             raise ValueError(f"a step must be a finite time, zero or more, not {dt_s}")
         frames = self._link.replies()
-        slices = math.ceil(dt_s / LONGEST_STEP_S - 1e-9)
+        slices = math.ceil(dt_s / LONGEST_STEP_S - _SLACK_S)
         for _ in range(slices):
-            self._autopilot.step(dt_s / slices)
-            frames += self._link.telemetry(dt_s / slices)
+            frames += self._step_slice(dt_s / slices)
         return frames
 
     def select_mode(self, name: str) -> None:
-        """Flick the transmitter's switch to a mode, by way of another if it rests there already."""
+        """Move the transmitter's switch to a mode, by way of another if it rests there already."""
         mode, pilot = Mode(name), self._autopilot.pilot
         if pilot.slot is not None:
             pilot.slot = pilot.slot_for(mode) or pilot.slot
-        self._autopilot.request_mode(mode)
+        self._flick = None
+        self._autopilot.request_mode(mode, "pilot")
+
+    def flick(self, name: str, seconds: float = 0.3) -> None:
+        """Select a mode, then go back to where the switch rested, or to Hold if there is none."""
+        _require_finite(seconds)
+        pilot = self._autopilot.pilot
+        back = self._flick[0] if self._flick else pilot.mode_in(pilot.slot) if pilot.slot else None
+        self.select_mode(name)
+        self._flick = (back or Mode.HOLD, seconds)
 
     def move_sticks(self) -> None:
         """Jog a stick and let go, which takes an automatic mode over to Position."""
@@ -112,8 +108,18 @@ class Vehicle:
         self._autopilot.move_switch(slot)
         self._autopilot.notice_sticks()
 
+    def set_throttle(self, throttle: float) -> None:
+        """Move only the throttle, from 0 to 1. This connects a transmitter if there is none."""
+        if not 0 <= throttle <= 1:
+            raise ValueError(f"the throttle runs from 0 to 1, not {throttle}")
+        pilot = self._autopilot.pilot
+        pilot.hear(pilot.sticks._replace(throttle=2 * throttle - 1))
+        pilot.has_transmitter = pilot.has_channels = True
+        pilot.slot = pilot.slot or pilot.slot_for(Mode.HOLD)
+        self._autopilot.notice_sticks()
+
     def fail(self, kind: str) -> None:
-        """Make the "battery" critical, or lose the "gps" or the "rc" link."""
+        """Make the "battery" critical, lose the "gps" or the "rc", or breach the "geofence"."""
         self._set_failed(kind, failed=True)
 
     def recover(self, kind: str) -> None:
@@ -124,6 +130,48 @@ class Vehicle:
         _require_finite(metres)
         self._autopilot.home.marked_height_m += metres
 
+    def set_battery(self, percent: float) -> None:
+        if not 0 <= percent <= 100:
+            raise ValueError(f"the battery runs from 0 to 100 percent, not {percent}")
+        self._autopilot.battery.remaining = percent / 100
+
+    def slide_gps_altitude(self, metres: float = 4.0, seconds: float = 10.0) -> None:
+        """GPS altitude gains this error and keeps it, all the while claiming 0.3 m accuracy."""
+        _require_finite(metres, seconds)
+        self._autopilot.gps.slide(metres, max(seconds, LONGEST_STEP_S))
+
+    def set_wind(self, speed_m_s: float, from_deg: float = 270.0) -> None:
+        _require_finite(speed_m_s, from_deg)
+        self._autopilot.airframe.wind.steady_ne_m_s = -cmath.rect(speed_m_s, math.radians(from_deg))
+
+    def set_parameter(self, name: str, value: float) -> None:
+        self._autopilot.parameters[name] = checked_value(self.firmware, name, value)
+
+    def set_rate_cap(self, bytes_s: float | None) -> None:
+        """Scale the streams to fit, as PX4 does for MAV_0_RATE."""
+        self._link.streams.cap_bytes_s = bytes_s
+
+    def reboot(self, off_s: float = 2.0) -> None:
+        """Go deaf and silent for a time, then start again with only the parameters kept."""
+        _require_finite(off_s)
+        self._autopilot = Autopilot(self._autopilot.hardware, self._boot_s)
+        self._link = Link(self._autopilot, self.system_id, self._link.streams.cap_bytes_s)
+        self._off_for_s, self._flick = off_s, None
+
+    def _step_slice(self, dt_s: float) -> list[bytes]:
+        if self._off_for_s > _SLACK_S:
+            self._off_for_s -= dt_s
+            self._autopilot.airframe.fall(dt_s)
+            return []
+        self._autopilot.step(dt_s)
+        frames = self._link.telemetry(dt_s)
+        if self._flick:
+            back, left_s = self._flick
+            self._flick = (back, left_s - dt_s)
+            if left_s - dt_s <= _SLACK_S:
+                self.select_mode(back)
+        return frames
+
     def _set_failed(self, kind: str, *, failed: bool) -> None:
         if kind == "battery" and failed:
             self._autopilot.battery.fail()
@@ -133,8 +181,10 @@ class Vehicle:
             self._autopilot.gps.failed = failed
         elif kind == "rc":
             self._autopilot.pilot.failed = failed
+        elif kind == "geofence":
+            self._autopilot.fence_breach_forced = failed
         else:
-            raise ValueError(f"{kind!r} is not one of 'battery', 'gps' and 'rc'")
+            raise ValueError(f"{kind!r} is not one of {FAILURES}")
 
 
 def _require_finite(*numbers: float) -> None:

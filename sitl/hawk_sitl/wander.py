@@ -36,7 +36,7 @@ class Wander:
         self._heading = _Sway(self._rng, _HEADING_SWAYS_RAD)
         self.drift_ne_m_s = cmath.rect(_DRIFT_M_S, self._rng.uniform(0, math.tau))
         self._home_error_m = 0.0
-        self._home_jumps_at_s = 0.0
+        self._home_jumped_at_s = self._home_jumps_at_s = 0.0
 
     def offset_ne_m(self, now_s: float) -> complex:
         return complex(self._north.at(now_s), self._east.at(now_s))
@@ -49,7 +49,8 @@ class Wander:
 
     def home_error_m(self, now_s: float) -> float:
         """How far GPS noise has moved home's altitude. It changes in jumps."""
-        if now_s >= self._home_jumps_at_s:
+        if not self._home_jumped_at_s <= now_s < self._home_jumps_at_s:  # A reboot turns time back.
+            self._home_jumped_at_s = now_s
             self._home_jumps_at_s = now_s + self._rng.uniform(*_HOME_JUMP_EVERY_S)
             self._home_error_m = self._rng.triangular(*_HOME_ERROR_M, 0.0)
         return self._home_error_m

@@ -9,7 +9,6 @@ from pymavlink.dialects.v20 import development
 mavlink: Any = development
 Message = Any
 
-SYSTEM_ID = 1
 COMPONENT_ID = 1
 
 _START = re.compile(b"[\xfd\xfe]")
@@ -20,8 +19,8 @@ _SIGNATURE_LENGTH = 13
 
 
 class Wire:
-    def __init__(self) -> None:
-        self._codec = mavlink.MAVLink(None, SYSTEM_ID, COMPONENT_ID)
+    def __init__(self, system_id: int, component_id: int = COMPONENT_ID) -> None:
+        self._codec = mavlink.MAVLink(None, system_id, component_id)
         self._unfinished = b""
 
     def encode(self, message: Message) -> bytes:
@@ -57,6 +56,10 @@ class Wire:
             return None
         # An unknown id has no checksum to test, so it cannot be told from noise.
         return None if isinstance(message, mavlink.MAVLink_unknown) else message
+
+
+def message_id(frame: bytes) -> int:
+    return frame[5] if frame[0] == _V1_START else int.from_bytes(frame[7:10], "little")
 
 
 def _frame_length(head: bytes) -> int:
