@@ -16,7 +16,8 @@ from hawk.core.events import Route
 from hawk.flightlog import timeline
 from hawk.flightlog.layout import Entry
 
-_COLOURED = Console().color_system is not None and not Console().no_color
+_TERMINAL = Console()
+_COLOURED = _TERMINAL.color_system is not None and not _TERMINAL.no_color
 
 
 def say(text: str, style: str = "") -> None:
@@ -61,7 +62,10 @@ def _print(line: str) -> None:
         ) from error
 
 
-def _write(stream: TextIO, line: str) -> None:
+def _write(stream: TextIO | None, line: str) -> None:
+    # Python has no stream for a descriptor that was closed at the start, as by `2>&-`.
+    if stream is None:
+        return
     encodable = line.encode(stream.encoding, "backslashreplace").decode(stream.encoding)
     try:
         print(encodable, file=stream, flush=True)

@@ -89,6 +89,11 @@ def test_a_closed_pipe_ends_the_command_quietly(closed_pipe, options):
     assert (result.returncode, result.stderr) == (0, "")
 
 
+def test_with_no_standard_error_the_exit_status_still_tells():
+    result = hawk("parse", "--config", "absent.toml", preexec_fn=lambda: os.close(2))
+    assert (result.returncode, result.stdout) == (2, "")
+
+
 def test_a_closed_pipe_does_not_end_a_flight(closed_pipe, tmp_path):
     arguments = ("fly", "--sim", "--type", "--mute", "--log-dir", tmp_path)
     flown = hawk(*arguments, typed="status\nland\n", stdout=closed_pipe, stderr=closed_pipe)
