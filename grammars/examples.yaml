@@ -46,6 +46,7 @@ takeoff 3.048: [take off to ten feet]
 # ---- Landing and return
 
 land:
+  - Emergency landing!
   - Land.
   - Hawk, land.
   - Hawkland.
@@ -134,6 +135,7 @@ hold:
   - hover at three metres?
   - stop the motors
 hold, land:
+  - Stop. Land.
   - stop and land
   - Stop, then land.
   - abort and land
@@ -477,7 +479,8 @@ amount 180 deg: [one eighty]
 
 # ---- Dialogue
 
-confirm: [Confirm., confirmed, "Hawk, confirm.", "Confirm, please.", Confirm. Confirm.]
+preflight: ["Hawk, preflight.", Pre-flight check., run the preflight checks, do a preflight]
+confirm: ["Yes, confirm.", confirm that, Confirm., confirmed, "Hawk, confirm.", "Confirm, please.", Confirm. Confirm.]
 cancel:
   - "No."
   - No, no, no!

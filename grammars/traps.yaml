@@ -70,6 +70,10 @@ reported speech and mentions:
   - the hawk will take off
   - Hawk's take off
   - Cook take off.
+  - Hawk, then take off.
+  - Okay, go ahead, two.
+  - Straight five.
+  - Drop one.
   - it went up two metres
   - going forward three metres
   - turning left ninety degrees

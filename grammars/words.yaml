@@ -18,6 +18,8 @@ stops:
   - freeze
   - pause
   - brake
+  - break  # "brake", as Whisper spells it
+  - enough
   - cease
   - loiter
   - stay
@@ -92,6 +94,7 @@ rewrites:
   - ["who's got", "who has got"]
   - ["(what|how|where|who)'?s", '\1 is']
   - ["i'd like", "i would like"]
+  - ["pre flight", "preflight"]
   - ["nevermind", "never mind"]
   - ["dont|do not", "don't"]
   # "Turn ninety degrees right now" names no side.
@@ -119,6 +122,9 @@ rewrites:
   # One order, not a chain of two
   - ["(take off|lift off|launch)(?: ,)? (?:and then|and|then) (?:hover|hold) at", '\1 to']
   - ["(take off|lift off|launch) up to", '\1 to']
+
+  # In a hurry, nobody says the "and".
+  - ["(stop|abort|halt)(?: ,)+ land", '\1 and land']
 
   # Mishearings that cannot be ordinary speech or another order
   - ["foreword", "forward"]

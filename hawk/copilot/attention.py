@@ -66,7 +66,10 @@ def interpret(
         return ("grammar", STOP.calls) if is_stop(reading) else ("ignored", ())
     if not isinstance(reading.meaning, Orders):
         return route_of(reading), ()
-    if objection := check_words(Order(reading.meaning.calls, words, reading.named)):
+    if reading.meaning.queued and words.source == "heard":
+        # A hovering aircraft has no order for it to follow.
+        return "question", ()
+    if objection := check_words(Order(reading.meaning.calls, words, reading.named, grammar.name)):
         if is_stop(reading):
             return "grammar", STOP.calls
         return "ignored" if objection[1].rule is Rule.NAME_NEEDED else "question", ()

@@ -1,21 +1,26 @@
-"""Tells Hawk's own voice, coming back through the microphone, from the pilot's (promise 14)."""
+"""Keeps Hawk from obeying its own voice, coming back through the microphone (promise 14)."""
 
 import math
-import re
 from collections import deque
-from dataclasses import dataclass
-from difflib import SequenceMatcher
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from rapidfuzz import fuzz
-
-from hawk.core import spoken
+from hawk.copilot import attention
+from hawk.copilot.attention import STOP
+from hawk.copilot.likeness import likeness
+from hawk.core import steps
+from hawk.core.bus import Bus
+from hawk.core.calls import Call, Land
+from hawk.core.events import Began, Event, Speaking, Spoke
 from hawk.core.speech import Utterance
+from hawk.understanding.grammar import Grammar
+from hawk.understanding.reading import Orders, Reading, Unfinished
 
 REVERBERATION_S = 0.3
 # A Bluetooth speaker may play this much later than it says.
 ECHO_S = 2.0
-_MATCHING_SHARE = 0.75
-_SPELLINGS = {"meter": "metre", "meters": "metre", "metres": "metre", "m": "metre", "to": "two"}
+
+_LAND = Orders((Land(),))
 
 
 @dataclass
@@ -26,76 +31,79 @@ class _Span:
 
 
 @dataclass(frozen=True)
-class Comparison:
-    # Some of the speech was captured while Hawk spoke, or just after.
-    overlaps: bool
-    # What Hawk said around then, a sentence each.
-    sentences: tuple[str, ...]
-    # Nearly all of the words are Hawk's.
-    matches: bool
-    # The words that cannot be Hawk's.
-    remainder: str
+class Through:
+    """A stop or a land that the pilot said over Hawk."""
+
+    words: Utterance
+    reading: Reading
+
+
+@dataclass(frozen=True)
+class Lost:
+    # The pilot seems to have said something. Hawk's own voice must earn no tone, or every
+    # read-back would invite its order again.
+    tone: bool
 
 
 class OwnVoice:
-    def __init__(self) -> None:
+    def __init__(self, grammar: Grammar, bus: Bus, time_s: Callable[[], float]) -> None:
+        self._grammar = grammar
+        self._time_s = time_s
         self._spans: deque[_Span] = deque(maxlen=32)
+        self._read_back: Call | None = None
+        bus.subscribe(self._on_event)
 
-    def began(self, text: str, now_s: float) -> None:
-        # The tone has no words to obey, and the pilot answers it at once.
-        if text:
-            self._spans.append(_Span(text, now_s))
-
-    def ended(self, text: str, now_s: float) -> None:
-        for span in self._spans:
-            if span.text == text and span.ended_s == math.inf:
-                span.ended_s = now_s
-                return
-
-    def compare(self, heard: Utterance) -> Comparison | None:
-        """None if Hawk was silent for long enough before, and all through, the speech."""
+    def screen(self, words: Utterance, *, moving: bool, asking: bool) -> Through | Lost | None:
+        """None if the speech is clear of Hawk's, and can be taken as it is."""
         near = [
             span
             for span in self._spans
-            if span.started_s <= heard.ended_s
-            and heard.started_s <= span.ended_s + REVERBERATION_S + ECHO_S
+            if span.started_s <= words.ended_s
+            and words.started_s <= span.ended_s + REVERBERATION_S + ECHO_S
         ]
         if not near:
             return None
+        overlaps = any(words.started_s <= span.ended_s + REVERBERATION_S for span in near)
         said = " ".join(span.text for span in near)
-        words = _words(heard.text)
-        foreign = _foreign(words, _words(said))
-        return Comparison(
-            overlaps=any(heard.started_s <= span.ended_s + REVERBERATION_S for span in near),
-            sentences=tuple(re.split(r"[.?:,]\s*(?:then )?", said)),
-            matches=bool(words) and len(foreign) <= (1 - _MATCHING_SHARE) * len(words),
-            remainder=" ".join(_without_mishearings(words, _words(said), foreign)),
-        )
+        like = likeness(words.text, said)
+        whole = attention.read(self._grammar, words)
+        # Hawk never says its name, so whatever follows it is the pilot's.
+        pilots = whole if whole.named else self._grammar.read(like.remainder)
+        ordered = whole.meaning.calls if isinstance(whole.meaning, Orders) else ()
+        repeats = ordered == (self._read_back,) and not attention.is_stop(whole)
 
+        if not (overlaps or like.matches or repeats) and self._is_whole(whole, pilots, asking):
+            return None
+        if attention.is_stop(pilots) or (pilots.objects and moving):
+            return Through(words, replace(pilots, meaning=STOP))
+        if pilots.meaning == _LAND and not words.fragment:
+            # Hawk's own "Negative" is no objection to it, in either decode.
+            unprompted = likeness(words.unprompted_text or "", said).remainder
+            return Through(replace(words, unprompted_text=unprompted), pilots)
 
-def _words(text: str) -> list[str]:
-    spelt = re.sub(r"\d{1,6}(\.\d+)?", lambda n: f" {spoken.number(float(n[0]))} ", text.lower())
-    return [_SPELLINGS.get(word, word) for word in re.findall(r"[^\W\d_]+(?:'\w+)?", spelt)]
+        if not overlaps:
+            return Lost(tone=bool(ordered) if like.matches else True)
+        another_order = bool(ordered) and not (like.verbatim or repeats or attention.is_stop(whole))
+        understood = not like.matches and bool(whole.named or whole.meaning or pilots.meaning)
+        return Lost(tone=another_order or understood or "land" in like.remainder.split())
 
+    def _is_whole(self, whole: Reading, pilots: Reading, asking: bool) -> bool:
+        """Just after Hawk spoke, anything doubtful may be its voice, garbled, played late."""
+        if whole.named:
+            return True
+        if attention.is_stop(whole) or whole.objects:
+            return attention.is_stop(pilots) or pilots.objects
+        return whole.meaning is not None and not (asking and isinstance(whole.meaning, Unfinished))
 
-def _foreign(words: list[str], own: list[str]) -> list[int]:
-    return [i for i, word in enumerate(words) if not any(_alike(word, other) for other in own)]
-
-
-def _alike(heard: str, own: str) -> bool:
-    """Whisper trims and bends words: "Holding" comes back as "Hold in"."""
-    if heard == own or heard == "stop":
-        return heard == own
-    trimmed = len(heard) > 1 and own.startswith(heard)
-    return trimmed or (heard[0] == own[0] and fuzz.ratio(heard, own) >= 70)
-
-
-def _without_mishearings(words: list[str], own: list[str], foreign: list[int]) -> list[str]:
-    """One odd word in the place of one of Hawk's is Hawk's: "eight metres" as "wait metres"."""
-    edits = SequenceMatcher(None, own, words, autojunk=False).get_opcodes()
-    swapped = {
-        at
-        for edit, own_at, own_end, at, end in edits
-        if edit == "replace" and own_end - own_at == end - at == 1 and len(foreign) < len(words)
-    }
-    return [words[i] for i in foreign if i not in swapped or words[i] == "stop"]
+    def _on_event(self, event: Event) -> None:
+        match event:
+            case Began():
+                self._read_back = Land() if isinstance(event.step, steps.Land) else event.call
+            # The tone has no words to obey, and the pilot answers it at once.
+            case Speaking(text=text) if text:
+                self._spans.append(_Span(text, self._time_s()))
+            case Spoke(text=text):
+                for span in self._spans:
+                    if span.text == text and span.ended_s == math.inf:
+                        span.ended_s = self._time_s()
+                        break

@@ -2,10 +2,11 @@
 
 import asyncio
 import math
+import re
 
 from hawk.core.bus import Bus
 from hawk.core.calls import Call, Move, Yaw
-from hawk.core.events import Asked, ControlChanged, Event, Speaking, Spoke
+from hawk.core.events import Asked, ControlChanged, Event, Said, Spoke
 from hawk.core.orders import Order
 from hawk.core.speech import Utterance
 from hawk.flight.gate import Gate
@@ -17,6 +18,12 @@ _DECODING_S = 2.0
 # No read-back is this long, so the speaker has failed.
 _LONGEST_QUESTION_S = 60.0
 
+_VERB = re.compile(r"\b(go|move|fly|slide|strafe|creep|turn|yaw|rotate)\b", re.IGNORECASE)
+_ASSENT = re.compile(
+    r"(\W*(yes|yeah|yep|okay|ok|sure|please|affirmative|proceed|go ahead|go on|do it))+\W*",
+    re.IGNORECASE,
+)
+
 
 class Questions:
     def __init__(self, gate: Gate, bus: Bus) -> None:
@@ -25,7 +32,8 @@ class Questions:
         self._subject: Order | Unfinished | None = None
         self._asked_s = self._deadline_s = -math.inf
         self._timer: asyncio.TimerHandle | None = None
-        self._being_spoken = False
+        self._read_out_s = -math.inf
+        self._wording: str | None = None
         bus.subscribe(self._on_event)
 
     @property
@@ -56,12 +64,20 @@ class Questions:
         asked = self._subject
         other_way = isinstance(asked, Unfinished) and asked.direction != "right"
         to_the_right = getattr(orders.calls[0], "direction", None) == "right"
-        return other_way and to_the_right and words.text.lower().startswith("right")
+        return other_way and to_the_right and not _VERB.search(words.text)
+
+    def is_mere_assent(self, words: Utterance) -> bool:
+        return isinstance(self._subject, Order) and bool(_ASSENT.fullmatch(words.text))
+
+    def is_unheard(self, answer: Utterance) -> bool:
+        """The plan had not been read out in full when these words ended."""
+        spoken = answer.source == "heard" and isinstance(self._subject, Order)
+        return spoken and answer.ended_s < self._read_out_s
 
     def clear(self) -> Order | None:
         """Withdraws the question, and returns the plan if there was one."""
         subject, self._subject = self._subject, None
-        self._being_spoken = False
+        self._wording = None
         if self._timer:
             self._timer.cancel()
         return subject if isinstance(subject, Order) else None
@@ -69,7 +85,7 @@ class Questions:
     def _ask(self, subject: Order | Unfinished, question: Asked) -> None:
         self.drop(Rule.OVERTAKEN)
         self._subject = subject
-        self._asked_s = self._gate.time_s()
+        self._asked_s = self._read_out_s = self._gate.time_s()
         self._allow(self._gate.limits.consent_s)
         self._bus.emit(question)
 
@@ -95,11 +111,12 @@ class Questions:
         match event:
             case ControlChanged():
                 self.drop(Rule.OVERTAKEN)
-            case Speaking(asks=True):
-                self._being_spoken = True
+            case Said(asks=True, aloud=True):
+                self._wording, self._read_out_s = event.text, math.inf
                 self._allow(_LONGEST_QUESTION_S)
-            case Spoke(asks=True, completed=True) if self._being_spoken:
+            case Spoke(completed=True) if event.text == self._wording:
+                self._read_out_s = self._gate.time_s()
                 self._allow(self._gate.limits.consent_s)
-            case Spoke(asks=True, completed=False):
+            case Spoke(completed=False) if event.text == self._wording:
                 # Nobody can consent to a plan that was not read out in full.
                 self.drop(Rule.OVERTAKEN)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from hawk.core.calls import Call, Record
+from hawk.core.readings import Finding
 from hawk.core.speech import Source
 from hawk.core.state import Control, Mode, Situation
 from hawk.core.steps import Step
@@ -67,7 +68,9 @@ class Arrived(Record):
     call: Call
 
 
-Fault = Literal["not_armed", "not_taken", "stop_not_taken", "not_arrived", "target_changed"]
+Fault = Literal[
+    "not_armed", "not_taken", "stop_not_taken", "not_arrived", "target_changed", "link_lost"
+]
 
 
 class Failed(Record):
@@ -121,6 +124,24 @@ class SenseChanged(Record):
     lost: bool
 
 
+Concern = Literal["low_battery", "weak_link", "height_in_doubt", "outside_envelope"]
+
+
+class Warned(Record):
+    event: Literal["warned"] = "warned"
+    concern: Concern
+    # False when the concern has passed.
+    raised: bool
+
+
+class Checked(Record):
+    """The preflight checks, run for a take-off or because the pilot asked."""
+
+    event: Literal["checked"] = "checked"
+    findings: tuple[Finding, ...]
+    asked: bool
+
+
 class AircraftSaid(Record):
     event: Literal["aircraft_said"] = "aircraft_said"
     text: str
@@ -131,6 +152,9 @@ class Said(Record):
 
     event: Literal["said"] = "said"
     text: str
+    # It is a question, and the time to answer it runs from its end.
+    asks: bool
+    aloud: bool
 
 
 class Speaking(Record):
@@ -138,13 +162,11 @@ class Speaking(Record):
 
     event: Literal["speaking"] = "speaking"
     text: str
-    asks: bool
 
 
 class Spoke(Record):
     event: Literal["spoke"] = "spoke"
     text: str
-    asks: bool
     # False if it was cut off, or never started.
     completed: bool
 
@@ -170,6 +192,8 @@ Event = Annotated[
     | Noted
     | ControlChanged
     | SenseChanged
+    | Warned
+    | Checked
     | AircraftSaid
     | Said
     | Speaking

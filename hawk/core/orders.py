@@ -12,6 +12,7 @@ class Order:
     words: Utterance
     # The words began with Hawk's name.
     named: bool = False
+    name: str = ""
     # It follows the order in progress instead of replacing it.
     queued: bool = False
     # When the pilot's "confirm" ended.

@@ -35,6 +35,7 @@ class Limits(Section):
     mode_age_s: Positive
     order_age_s: Positive
     consent_s: Positive
+    low_battery_percent: Annotated[Positive, Field(le=90)]
 
     @model_validator(mode="after")
     def _heights_are_in_order(self) -> Self:

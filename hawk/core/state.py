@@ -36,6 +36,8 @@ class Phase(StrEnum):
     # PX4 changes to Hold 0.8 m short of the take-off height, and climbs on.
     CLIMBING = auto()
     LANDING = auto()
+    # Hold has been sent to break off a take-off or a landing.
+    LEVELLING = auto()
 
 
 class Transmitter(Record):
@@ -70,7 +72,11 @@ class Situation(Record):
     held: Point | None
     ordered_heading_deg: float | None
     since_motion_s: float
+    # GPS and the barometer disagree about how far the aircraft has climbed.
+    height_in_doubt: bool
     transmitter: Transmitter | None
+    # PX4 parameters whose values block take-off.
+    unsafe_parameters: tuple[str, ...]
     lost_senses: tuple[str, ...]
     battery_percent: int | None
     satellites: int | None

@@ -1,10 +1,17 @@
 """One aircraft on one link: takes in its reports, and ends Hawk's routines when they demand it."""
 
 import asyncio
-import math
 
 from hawk.core.bus import Bus
-from hawk.core.events import AircraftSaid, ControlChanged, Event, Failed, Noted, SenseChanged
+from hawk.core.events import (
+    AircraftSaid,
+    ControlChanged,
+    Event,
+    Failed,
+    Noted,
+    SenseChanged,
+    Warned,
+)
 from hawk.core.settings import Limits
 from hawk.core.state import Control, Mode, Phase
 from hawk.flight.executor import Executor
@@ -13,11 +20,15 @@ from hawk.flight.housekeeping import Housekeeping
 from hawk.flight.link import Link, Message
 from hawk.flight.manoeuvres import until
 from hawk.flight.targets import Surprise, Targets
+from hawk.safety import preflight
+from hawk.safety.watch import LinkQuality, Watch
 
 LINK_LOST_S = 2.5
 _WATCH_S = 0.25
 _MODE_SHOWS_S = 1.2
 _STAND_DOWN_S = 3.0
+_DANGERS_S = 2.0
+_READ_S = 15.0
 
 
 class Aircraft:
@@ -26,14 +37,17 @@ class Aircraft:
         self.executor = Executor(self.gate)
         self._bus = bus
         self._closed = False
-        self._housekeeping = Housekeeping(link, self.gate.telemetry)
+        self._housekeeping = Housekeeping(link, self.gate.telemetry, limits)
         self._housekeeping.restart()
-        self._watch = asyncio.create_task(self._watch_link())
+        self._watch = Watch()
+        self._started_s = self.gate.time_s()
+        self._watchkeeper = asyncio.create_task(self._keep_watch())
         bus.subscribe(self._on_event)
         link.subscribe(self._on_message)
 
     async def get_ready(self, timeout_s: float) -> bool:
         """Waits for the first of each report that a verdict needs, and for PX4's own checks."""
+        gate, health = self.gate, self.gate.telemetry.health
 
         def known() -> bool:
             now = self.gate.situation()
@@ -43,10 +57,21 @@ class Aircraft:
                 and now.has_home
                 and (now.on_ground or now.airborne)
                 and (now.transmitter is None or now.transmitter.readable)
-                and (now.armed or self.gate.telemetry.armable)
+                and (now.armed or health.armable)
             )
 
-        return await until(self.gate, known, self.gate.time_s() + timeout_s)
+        def dangers_read() -> bool:
+            return not health.parameters.unasked(preflight.blocking_parameters(health.firmware))
+
+        ready = await until(gate, known, gate.time_s() + timeout_s)
+        # They are asked for first, and if they go unanswered that is only a warning.
+        await until(gate, dangers_read, self._started_s + _DANGERS_S)
+        return ready
+
+    async def read_parameters(self) -> None:
+        """Waits until each is answered or given up on."""
+        gate, housekeeping = self.gate, self._housekeeping
+        await until(gate, lambda: not housekeeping.parameters_to_read, gate.time_s() + _READ_S)
 
     async def stand_down(self) -> None:
         """Before Hawk exits: stop if it has control, but never interrupt a landing."""
@@ -60,7 +85,7 @@ class Aircraft:
 
     def close(self) -> None:
         self._closed = True
-        self._watch.cancel()
+        self._watchkeeper.cancel()
         self._housekeeping.close()
         self.executor.interrupt(self.gate.time_s())
 
@@ -73,6 +98,8 @@ class Aircraft:
         if self._closed:
             return
         gate, now_s = self.gate, self.gate.time_s()
+        # A laptop that wakes from sleep gets new reports before the watch has noticed the gap.
+        self._check_link()
         control, was_armed = gate.latch.control, gate.telemetry.armed.value
         self._housekeeping.take(message)
         if report := gate.telemetry.take(message, now_s):
@@ -85,7 +112,9 @@ class Aircraft:
         if gate.telemetry.armed.value != was_armed:
             self._arming_changed()
         if message.name == "STATUSTEXT":
-            self._bus.emit(AircraftSaid(text=message.fields["text"].strip()))
+            text = gate.telemetry.health.status_text.take(message.fields, now_s)
+            if text:
+                self._bus.emit(AircraftSaid(text=text))
         self._follow_target(message, now_s)
 
     def _arming_changed(self) -> None:
@@ -108,7 +137,9 @@ class Aircraft:
             return
         echo = gate.echo
         surprise = gate.targets.see(echo, telemetry.echo.made_s) if echo else None
-        if surprise is Surprise.REVIVED and not self.executor.stopping:
+        if self.executor.stopping:
+            return
+        if surprise is Surprise.REVIVED:
             self.executor.stop("(a cancelled target came back)", now_s)
         elif surprise is Surprise.FOREIGN:
             if self.executor.moving:
@@ -121,17 +152,30 @@ class Aircraft:
         if not self._closed and self.gate.latch.control is Control.HAWK:
             self._bus.emit(Failed(fault="target_changed"))
 
-    async def _watch_link(self) -> None:
+    async def _keep_watch(self) -> None:
         gate = self.gate
-        await until(gate, lambda: gate.telemetry.heard_s > -math.inf, gate.time_s() + LINK_LOST_S)
         while True:
             await asyncio.sleep(_WATCH_S)
-            lost = gate.telemetry.age_s(gate.time_s()) > LINK_LOST_S
-            if lost == ("link" in gate.lost_senses):
-                continue
-            self._bus.emit(SenseChanged(sense="link", lost=lost))
-            if lost:
-                # A plan that carried on when the link came back would take the pilot by surprise.
-                self.executor.abandon(gate.time_s())
-            else:
-                self._housekeeping.restart()
+            self._check_link()
+            if "link" not in gate.lost_senses:
+                radio_db = gate.telemetry.health.radio_margin_db
+                link = LinkQuality(radio_db, self._housekeeping.pings_answered)
+                for concern, raised in self._watch.changes(gate.situation(), link, gate.limits):
+                    self._bus.emit(Warned(concern=concern, raised=raised))
+
+    def _check_link(self) -> None:
+        gate, now_s = self.gate, self.gate.time_s()
+        age_s, was_lost = gate.telemetry.age_s(now_s), "link" in gate.lost_senses
+        if not was_lost and min(age_s, now_s - self._started_s) > LINK_LOST_S:
+            gate.lost_senses.add("link")
+            self._bus.emit(SenseChanged(sense="link", lost=True))
+            # A plan that carried on when the link came back would take the pilot by surprise.
+            if self.executor.has_orders:
+                self._bus.emit(Failed(fault="link_lost"))
+            self.executor.abandon(now_s)
+            # A move that is still in the radio's buffer is stopped when it turns up.
+            gate.targets.let_go_unless_echoed(now_s)
+        elif was_lost and age_s <= gate.limits.position_age_s:
+            gate.lost_senses.discard("link")
+            self._bus.emit(SenseChanged(sense="link", lost=False))
+            self._housekeeping.restart()

@@ -22,7 +22,6 @@ _ARRIVED_HEIGHT_M = 0.3
 SETTLED_M_S = 0.35
 _FACING_DEG = 6.0
 _TURNED_DEG = 2.0
-_TURNING_DEG_S = 1.0
 
 
 def made_after(made_s: float, sent: Dispatch) -> bool:
@@ -39,7 +38,9 @@ def mode_took(gate: Gate, sent: Dispatch) -> bool:
         case Takeoff():
             return telemetry.mode.value is Mode.TAKEOFF or telemetry.airborne
         case Land():
-            return telemetry.mode.value is Mode.LAND or not telemetry.armed.value
+            # It may follow a Hold that has not shown yet, and the Land before that is not this.
+            news = sent.state.mode is not Mode.LAND or made_after(telemetry.mode.made_s, sent)
+            return (telemetry.mode.value is Mode.LAND and news) or not telemetry.armed.value
         case Hold():
             return telemetry.mode.value is Mode.HOLD and made_after(telemetry.mode.made_s, sent)
     return False
@@ -67,6 +68,8 @@ def may_repeat(gate: Gate, sent: Dispatch) -> bool:
     return (
         (ack is None or ack.heard_s < sent.sent_s)
         and all(made_after(made_s, sent) for made_s in reports)
+        # The mode as it is now: one from before an outage could hide a takeover.
+        and telemetry.fix.made_s - telemetry.current_mode.made_s <= _TRAVEL_S
         and telemetry.current_mode.value is sent.state.mode
         and telemetry.landed_state.value == sent.landed_state
         and same(gate.echo, sent.echo)
@@ -101,9 +104,7 @@ def was_missed(gate: Gate, sent: Dispatch, step: Reposition) -> bool:
     if not (made_after(gate.telemetry.echo.made_s, sent) and gate.fresh):
         return False
     # While the aircraft is still turning, there is no telling which heading it is turning to.
-    echo = gate.telemetry.echo.value
-    turning = echo is not None and abs(echo.yaw_rate_deg_s) > _TURNING_DEG_S
-    return not same(gate.echo, step.target) or (gate.telemetry.heading_is_steady and not turning)
+    return not same(gate.echo, step.target) or gate.telemetry.heading_is_steady
 
 
 def is_facing(gate: Gate, heading_deg: float, within_deg: float = _FACING_DEG) -> bool:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from hawk.core import calls, steps
 from hawk.core.calls import Call
-from hawk.core.events import Arrived, Failed, Noted
+from hawk.core.events import Arrived, Checked, Failed, Noted
 from hawk.core.orders import Order
-from hawk.core.state import Phase, Situation
+from hawk.core.state import Mode, Phase, Situation
 from hawk.flight.gate import Dispatch, Gate
 from hawk.flight.manoeuvres import AbandonedError, Manoeuvre, interval_passed, is_due, until
 from hawk.flight.stop import Stop
@@ -46,12 +46,16 @@ class Executor:
         self._interrupted_s = -math.inf
 
     @property
+    def has_orders(self) -> bool:
+        return bool(self._jobs)
+
+    @property
     def moving(self) -> bool:
-        return bool(self._jobs) or self._gate.latch.phase is not Phase.IDLE
+        return self.has_orders or self._gate.latch.phase is not Phase.IDLE
 
     @property
     def busy(self) -> bool:
-        return bool(self._jobs) or self.stopping
+        return self.has_orders or self.stopping
 
     @property
     def stopping(self) -> bool:
@@ -79,7 +83,10 @@ class Executor:
     def outlook(self, queued: bool = False) -> Situation:
         """The state in which a new order would start."""
         kept = self._kept_by(queued)
-        return self._jobs[kept - 1].end if kept else self._gate.situation()
+        now = self._jobs[kept - 1].end if kept else self._gate.situation()
+        if now.phase is Phase.LEVELLING:
+            return now.model_copy(update={"phase": Phase.IDLE, "mode": Mode.HOLD})
+        return now
 
     def stop(self, text: str, ended_s: float) -> None:
         stop = Stop(self._gate, text, was_moving=self.moving)
@@ -123,6 +130,8 @@ class Executor:
 
     def _plan(self, order: Order) -> bool:
         gate, kept = self._gate, self._kept_by(order.queued)
+        if isinstance(order.calls[0], calls.Takeoff) and gate.telemetry.on_ground and not kept:
+            gate.bus.emit(Checked(findings=gate.preflight(), asked=False))
         plan = rehearse(order.calls, self.outlook(order.queued), gate.limits)
         if isinstance(plan, Rejection):
             gate.refuse(plan.refusal, plan.call, order.words.text, plan.state)
@@ -199,7 +208,7 @@ class Executor:
 
     def _heading_is_known(self) -> bool:
         telemetry = self._gate.telemetry
-        ordered = self._gate.targets.heading_deg is not None
+        ordered = self._gate.ordered_heading_deg is not None
         return ordered or telemetry.on_ground or telemetry.heading_is_steady
 
     def _report(self, error: AbandonedError, job: _Job) -> None:
@@ -207,7 +216,9 @@ class Executor:
         if isinstance(error.why, Refusal):
             gate.refuse(error.why, job.call, job.order.words.text)
         else:
-            gate.bus.emit(Failed(fault=error.why, detail=gate.telemetry.recent_complaint))
-        if gate.latch.phase is Phase.ARMING and gate.telemetry.armed.value:
+            complaint = gate.telemetry.health.status_text.complaint(gate.time_s())
+            gate.bus.emit(Failed(fault=error.why, detail=complaint))
+        idling = gate.telemetry.armed.value and gate.telemetry.on_ground
+        if idling and gate.latch.phase in (Phase.ARMING, Phase.TAKING_OFF):
             # Hawk started the motors for a take-off that is not going to happen.
             self.stop(job.order.words.text, gate.time_s())

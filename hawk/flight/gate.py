@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from hawk.core.bus import Bus
 from hawk.core.calls import Call
 from hawk.core.events import Refused, Sent
-from hawk.core.geometry import Point
+from hawk.core.geometry import Point, shortest_turn_deg
+from hawk.core.readings import Finding, Readings
 from hawk.core.settings import Limits
 from hawk.core.state import Control, Mode, Phase, Situation
 from hawk.core.steps import Arm, Brake, Hold, Land, Reposition, Step, Takeoff
@@ -15,6 +16,7 @@ from hawk.flight import commands
 from hawk.flight.link import Link
 from hawk.flight.targets import Targets
 from hawk.flight.telemetry import Telemetry
+from hawk.safety import preflight
 from hawk.safety.aircraft_rules import is_fresh
 from hawk.safety.latch import Latch
 from hawk.safety.rules import Refusal
@@ -22,6 +24,8 @@ from hawk.safety.validator import judge
 
 # The echo stops outside the automatic modes, and its last value then means nothing.
 _ECHO_SILENT_S = 3.0
+_TURN_SHOWS_S = 0.5
+_OFF_HEADING_DEG = 15.0
 
 
 @dataclass(frozen=True)
@@ -64,8 +68,19 @@ class Gate:
         silent = self.telemetry.fix.made_s - echo.made_s > _ECHO_SILENT_S
         return frame.to_point(echo.value.fix) if echo.value and frame and not silent else None
 
+    @property
+    def ordered_heading_deg(self) -> float | None:
+        """The heading last commanded, unless the aircraft shows that it never got the turn."""
+        ordered_deg, telemetry = self.targets.heading_deg, self.telemetry
+        if ordered_deg is None or not telemetry.heading_is_steady:
+            return ordered_deg
+        had_time = min(telemetry.fix.made_s, telemetry.echo.made_s) > self._motion_s + _TURN_SHOWS_S
+        off_deg = abs(shortest_turn_deg(telemetry.heading_deg, ordered_deg))
+        return None if had_time and off_deg > _OFF_HEADING_DEG else ordered_deg
+
     def situation(self) -> Situation:
         now_s, telemetry, phase = self.time_s(), self.telemetry, self.latch.phase
+        health = telemetry.health
         climbing = self.climbing and phase is Phase.IDLE and self.latch.control is Control.HAWK
         return Situation(
             px4_multicopter=telemetry.px4_multicopter,
@@ -85,13 +100,27 @@ class Gate:
             mode_age_s=now_s - telemetry.armed.made_s,
             saw_arming=telemetry.saw_arming,
             held=self.targets.held,
-            ordered_heading_deg=self.targets.heading_deg,
+            ordered_heading_deg=self.ordered_heading_deg,
             since_motion_s=self.since_motion_s,
-            transmitter=telemetry.transmitter.read(now_s, telemetry.receiver_healthy),
+            height_in_doubt=health.witnesses.in_doubt,
+            transmitter=health.transmitter.read(now_s, health.receiver_healthy),
+            unsafe_parameters=preflight.unsafe_parameters(health.parameters.values),
             lost_senses=tuple(sorted(self.lost_senses)),
-            battery_percent=telemetry.battery_percent,
-            satellites=telemetry.satellites,
+            battery_percent=health.battery_percent,
+            satellites=health.satellites,
         )
+
+    def preflight(self) -> tuple[Finding, ...]:
+        health = self.telemetry.health
+        readings = Readings(
+            parameters=health.parameters.values,
+            firmware=health.firmware,
+            gps_fix_type=health.gps_fix_type,
+            armable=health.armable,
+            complaint=health.status_text.complaint(self.time_s()),
+            radio_margin_db=health.radio_margin_db,
+        )
+        return preflight.check_all(readings, self.situation(), self.limits)
 
     def send(self, step: Step, call: Call, text: str) -> Dispatch | Refusal:
         """Not a coroutine, so that nothing can change between the verdict and the packet."""

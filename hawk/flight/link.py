@@ -17,7 +17,7 @@ class Message:
 
 
 class Link(Protocol):
-    """One autopilot. Messages from other systems and components are not delivered."""
+    """One autopilot. Nothing else on the link is delivered, but a radio's RADIO_STATUS."""
 
     system_id: int
 

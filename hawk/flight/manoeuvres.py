@@ -22,6 +22,7 @@ _LEG_LEAD_DEG = 45.0
 _SLOW_TAIL_S = 20.0
 _SLOWEST_M_S = 0.3
 _SAME_HEIGHT_M = 0.05
+_JUST_AFTER_S = 0.3
 
 
 class AbandonedError(Exception):
@@ -45,6 +46,10 @@ def interval_passed(gate: Gate) -> bool:
 
 def is_due(gate: Gate, step: Step) -> bool:
     """Whether the step's turn has come. An early one waits: it is not refused."""
+    if isinstance(step, Land):
+        # Nobody is waiting on a landing that ends a plan, so it goes just after a heartbeat. An
+        # older one could hide a takeover, which Land would overrule.
+        return gate.telemetry.fix.made_s - gate.telemetry.armed.made_s <= _JUST_AFTER_S
     if not isinstance(step, Takeoff | Reposition):
         return True
     if not interval_passed(gate):
@@ -104,7 +109,8 @@ class Manoeuvre:
             answered = evidence.made_after(gate.telemetry.armed.made_s, sent)
             if gate.time_s() >= deadline_s or (answered and evidence.was_rejected(gate, sent)):
                 raise AbandonedError("not_armed" if isinstance(sent.step, Arm) else "not_taken")
-            if sends < MAX_SENDS and evidence.may_repeat(gate, sent) and is_due(gate, sent.step):
+            spaced = not isinstance(sent.step, Takeoff) or interval_passed(gate)
+            if sends < MAX_SENDS and spaced and evidence.may_repeat(gate, sent):
                 sent, sends = self.send(sent.step), sends + 1
             await asyncio.sleep(POLL_S)
 

@@ -12,6 +12,7 @@ from typing import Any
 from mavsdk import ComponentType, Configuration, Mavsdk
 from mavsdk.logging import log_subscribe
 from mavsdk.plugins.mavlink_direct import MavlinkDirect, MavlinkMessage
+from pymavlink.dialects.v20 import common as mavlink
 
 from hawk.core.errors import SetupError
 from hawk.flight.link import AUTOPILOT_COMPONENT_ID, Message
@@ -35,7 +36,10 @@ class MavsdkLink:
         self._sdk.subscribe_raw_bytes_to_be_sent(
             lambda data: self._loop.call_soon_threadsafe(wire.send, data)
         )
-        wire.on_bytes = self._sdk.pass_received_raw_bytes
+        self._on_message: Callable[[Message], None] = lambda _: None
+        self._parser = mavlink.MAVLink(None)
+        self._parser.robust_parsing = True
+        wire.on_bytes = self._take
 
     async def discover(self, timeout_s: float) -> None:
         deadline_s = self._loop.time() + timeout_s
@@ -57,7 +61,15 @@ class MavsdkLink:
                 message = Message(raw.message_name, json.loads(raw.fields_json))
                 self._loop.call_soon_threadsafe(on_message, message)
 
+        self._on_message = on_message
         self._direct.subscribe_message("", received)
+
+    def _take(self, data: bytes) -> None:
+        self._sdk.pass_received_raw_bytes(data)
+        # A telemetry radio reports under a system id of its own, which MAVSDK discards.
+        for packet in self._parser.parse_buffer(data) or ():
+            if packet.get_type() == "RADIO_STATUS":
+                self._on_message(Message("RADIO_STATUS", packet.to_dict()))
 
     def send(self, message: Message) -> None:
         fields_json = json.dumps(message.fields, allow_nan=False)

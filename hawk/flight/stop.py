@@ -4,7 +4,7 @@ import asyncio
 
 from hawk.core import calls
 from hawk.core.events import Began, Failed
-from hawk.core.state import Mode
+from hawk.core.state import Mode, Phase
 from hawk.core.steps import Brake, Hold, Step
 from hawk.flight import evidence
 from hawk.flight.evidence import MAX_SENDS, POLL_S
@@ -30,62 +30,53 @@ class Stop:
         steps = stop_steps(self._gate.situation(), self._gate.limits)
         if isinstance(steps, Refusal):
             return steps
-        self._send(steps)
+        if refusal := self._send(*steps):
+            return refusal
         self._gate.bus.emit(Began(call=calls.Hold(), step=steps[0], blind=not self._gate.fresh))
         return None
 
     async def see_through(self) -> None:
+        """Only what was first sent is ever sent again. A stop sent blind never becomes a Hold."""
         gate = self._gate
         deadline_s = gate.time_s() + gate.limits.order_age_s
         while not self._took():
-            steps = self._needed_now()
-            if isinstance(steps, Refusal):
-                gate.refuse(steps, calls.Hold(), self._text)
-                return
-            missed = bool(steps) and self._was_missed(steps[0])
-            spent = missed and len(self._history(steps[0])) >= MAX_SENDS
-            if spent or gate.time_s() >= deadline_s:
+            missed = self._missed()
+            if gate.time_s() >= deadline_s or (missed and not self._send_again(missed)):
                 gate.bus.emit(Failed(fault="stop_not_taken"))
                 return
-            if missed:
-                self._send(steps)
             await asyncio.sleep(POLL_S)
 
-    @property
-    def _ends_on_the_ground(self) -> bool:
-        return any(not isinstance(sent.step, Hold) for sent in self._mode_changes)
-
-    def _needed_now(self) -> tuple[Step, ...] | Refusal:
-        if not self._gate.fresh:
-            return ()
-        if self._ends_on_the_ground:
-            return (self._mode_changes[-1].step,)
-        return stop_steps(self._gate.situation(), self._gate.limits)
-
-    def _history(self, step: Step) -> list[Dispatch]:
-        return self._brakes if isinstance(step, Brake) else self._mode_changes
-
-    def _send(self, steps: tuple[Step, ...]) -> None:
+    def _send(self, *steps: Step) -> Refusal | None:
         for step in steps:
-            if len(self._history(step)) < MAX_SENDS:
-                sent = self._gate.send(step, calls.Hold(), self._text)
-                if isinstance(sent, Dispatch):
-                    self._history(step).append(sent)
+            sent = self._gate.send(step, calls.Hold(), self._text)
+            if isinstance(sent, Refusal):
+                return sent
+            (self._brakes if isinstance(step, Brake) else self._mode_changes).append(sent)
+        return None
 
-    def _was_missed(self, step: Step) -> bool:
-        """True also of a step that is needed now and was not at first, as after a blind stop."""
-        gate, history = self._gate, self._history(step)
-        if not history:
-            return True
-        if not isinstance(step, Brake):
-            return evidence.may_repeat(gate, history[-1])
-        return self._mode_took() and evidence.made_after(gate.telemetry.echo.made_s, history[-1])
+    def _send_again(self, step: Step) -> bool:
+        if isinstance(step, Brake):
+            # Outside Hold, PX4 ignores a brake however often it is sent.
+            futile = self._gate.latch.phase in (Phase.TAKING_OFF, Phase.LANDING)
+            return not futile and len(self._brakes) < MAX_SENDS and not self._send(step)
+        steps = (step, Brake()) if isinstance(step, Hold) else (step,)
+        return len(self._mode_changes) < MAX_SENDS and not self._send(*steps)
+
+    def _missed(self) -> Step | None:
+        """The step that fresh reports show never arrived."""
+        gate = self._gate
+        if not self._mode_took():
+            last = self._mode_changes[-1]
+            return last.step if evidence.may_repeat(gate, last) else None
+        last = self._brakes[-1]
+        unmoved = gate.fresh and evidence.made_after(gate.telemetry.echo.made_s, last)
+        return last.step if unmoved else None
 
     def _mode_took(self) -> bool:
         return not self._mode_changes or evidence.mode_took(self._gate, self._mode_changes[-1])
 
     def _took(self) -> bool:
-        return self._mode_took() and (self._ends_on_the_ground or self._brake_took(self._brakes[0]))
+        return self._mode_took() and (not self._brakes or self._brake_took(self._brakes[0]))
 
     def _brake_took(self, first: Dispatch) -> bool:
         gate = self._gate

@@ -53,6 +53,10 @@ class Targets:
         self.heading_deg = None
         self._px4_chooses_until_s = now_s + _OWN_CHOICE_S
 
+    def let_go_unless_echoed(self, now_s: float) -> None:
+        if not self._confirmed:
+            self.let_go(now_s)
+
     def out_of_hold(self, now_s: float) -> None:
         self.let_go(now_s)
         self._echo = None

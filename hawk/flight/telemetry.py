@@ -9,9 +9,9 @@ from hawk.core.geometry import Point, shortest_turn_deg
 from hawk.core.state import Mode
 from hawk.flight.clock import AircraftClock
 from hawk.flight.frame import Fix, Frame
+from hawk.flight.health import Health
 from hawk.flight.link import OWN_SYSTEM_ID, Message
 from hawk.flight.modes import from_custom_mode
-from hawk.flight.transmitter import TransmitterReader
 from hawk.safety.latch import Report
 
 _PX4 = 12
@@ -22,21 +22,15 @@ _STATUS_FAILSAFE = (5, 6)
 _STATUS_KILLED = 8
 _ON_GROUND = 1
 _AIRBORNE = (2, 3, 4)
-_GPS_SENSOR = 1 << 5
-_RC_RECEIVER = 1 << 16
-_ARMABLE = 1 << 28
-_ESTIMATOR_HAS_POSITION = 1 << 4
-_FIX_3D = 3
 _UNKNOWN_HEADING = 65535
-_UNKNOWN_SATELLITES = 255
 _ACK_ACCEPTED = (0, 5)
-_WARNING = 4
 
 # With a longer silence around the arming, the aircraft may have been carried or flown.
 _ARMING_GAP_S = 5.0
-_COMPLAINT_S = 10.0
 _TURN_WINDOW_S = 0.6
 _STEADY_DEG = 3.0
+_TURNING_DEG_S = 1.0
+_LANDED_STATE_S = 2.5
 
 Value = TypeVar("Value")
 Fields = dict[str, Any]
@@ -80,13 +74,8 @@ class Telemetry:
         self.echo: Timed[Echo | None] = Timed(None)
         self.acks: dict[int, Ack] = {}
         self.saw_arming = False
-        self.armable = False
-        self.receiver_healthy = False
-        self.battery_percent: int | None = None
-        self.satellites: int | None = None
-        self.transmitter = TransmitterReader()
-        self._complaint = Timed("")
-        self._doubts: dict[str, bool] = {}
+        self.health = Health()
+        self._fix_is_whole = False
         self._home: Fix | None = None
         self._ground_amsl_m: Timed[float | None] = Timed(None)
         self._headings: deque[Timed[float]] = deque(maxlen=64)
@@ -101,7 +90,7 @@ class Telemetry:
 
     @property
     def position_valid(self) -> bool:
-        return self.fix.value is not None and not any(self._doubts.values())
+        return self._fix_is_whole and self.health.trusts_position
 
     @property
     def frame(self) -> Frame | None:
@@ -118,14 +107,11 @@ class Telemetry:
     @property
     def heading_is_steady(self) -> bool:
         earlier = [h for h in self._headings if h.made_s <= self.fix.made_s - _TURN_WINDOW_S]
-        if not earlier:
+        # The setpoint shows a turn that has only just begun, or is reversing.
+        echo = self.echo.value if self.fix.made_s - self.echo.made_s < _TURN_WINDOW_S else None
+        if not earlier or (echo and abs(echo.yaw_rate_deg_s) > _TURNING_DEG_S):
             return False
         return abs(shortest_turn_deg(earlier[-1].value, self.heading_deg)) <= _STEADY_DEG
-
-    @property
-    def recent_complaint(self) -> str:
-        """The aircraft's last warning, if it may explain a command that has just failed."""
-        return self._complaint.value if self.heard_s - self._complaint.made_s < _COMPLAINT_S else ""
 
     def age_s(self, now_s: float) -> float:
         """The age of the newest report of any kind."""
@@ -133,7 +119,9 @@ class Telemetry:
 
     def take(self, message: Message, now_s: float) -> Report | None:
         """Returns what the latch needs to know, if the message reports a mode."""
-        self.heard_s = now_s
+        # The radio on this end reports even when the aircraft is silent.
+        if message.name != "RADIO_STATUS":
+            self.heard_s = now_s
         fields = message.fields
         made_s = self.clock.unstamped(now_s)
         match message.name:
@@ -149,27 +137,21 @@ class Telemetry:
                 self.landed_state = Timed(fields["landed_state"], made_s)
             case "HOME_POSITION":
                 self._home_position(fields)
-            case "SYS_STATUS":
-                self._system_status(fields)
-            case "GPS_RAW_INT":
-                self._doubts["fix"] = fields["fix_type"] < _FIX_3D
-                count = fields["satellites_visible"]
-                self.satellites = None if count == _UNKNOWN_SATELLITES else count
-            case "ESTIMATOR_STATUS":
-                self._doubts["estimator"] = not fields["flags"] & _ESTIMATOR_HAS_POSITION
             case "COMMAND_ACK" if fields["target_system"] in (0, OWN_SYSTEM_ID):
                 self.acks[fields["command"]] = Ack(fields["result"] in _ACK_ACCEPTED, now_s)
-            case "STATUSTEXT" if fields["severity"] <= _WARNING and not fields["chunk_seq"]:
-                self._complaint = Timed(fields["text"].strip(), now_s)
-            case "RC_CHANNELS":
-                self.transmitter.channels(fields, made_s)
-            case "PARAM_VALUE":
-                self.transmitter.parameter(fields)
+            case _:
+                amsl_m = self.fix.value.altitude_amsl_m if self.fix.value else None
+                self.health.take(message, made_s, amsl_m, self.armed.value)
         return None
 
-    def _heartbeat(self, fields: Fields, made_s: float) -> Report:
+    def _heartbeat(self, fields: Fields, made_s: float) -> Report | None:
         self.px4_multicopter = fields["autopilot"] == _PX4 and fields["type"] in _MULTICOPTERS
         armed = bool(fields["base_mode"] & _ARMED_FLAG)
+        flying = self.airborne and made_s - self.landed_state.made_s < _LANDED_STATE_S
+        if not armed and flying and self.armed.value and fields["system_status"] != _STATUS_KILLED:
+            # A late copy of an old heartbeat would release the latch and move the ground. After
+            # a real disarming, the landed state follows at once.
+            return None
         if not armed:
             self.saw_arming = False
             if self.fix.value:
@@ -206,9 +188,8 @@ class Telemetry:
         )
 
     def _position(self, fields: Fields, made_s: float) -> None:
-        self._doubts["position"] = fields["hdg"] == _UNKNOWN_HEADING or not (
-            fields["lat"] or fields["lon"]
-        )
+        placed = bool(fields["lat"] or fields["lon"])
+        self._fix_is_whole = placed and fields["hdg"] != _UNKNOWN_HEADING
         self.fix = Timed(Fix(fields["lat"] / 1e7, fields["lon"] / 1e7, fields["alt"] / 1e3), made_s)
         self.heading_deg = fields["hdg"] / 100 % 360
         self.speed_m_s = math.hypot(fields["vx"], fields["vy"], fields["vz"]) / 100
@@ -229,12 +210,3 @@ class Telemetry:
             self._home = Fix(
                 fields["latitude"] / 1e7, fields["longitude"] / 1e7, fields["altitude"] / 1e3
             )
-
-    def _system_status(self, fields: Fields) -> None:
-        present = fields["onboard_control_sensors_present"]
-        healthy = fields["onboard_control_sensors_health"]
-        self._doubts["gps"] = bool(present & ~healthy & _GPS_SENSOR)
-        self.receiver_healthy = bool(present & healthy & _RC_RECEIVER)
-        self.armable = bool(healthy & _ARMABLE)
-        percent = fields["battery_remaining"]
-        self.battery_percent = percent if 0 <= percent <= 100 else None

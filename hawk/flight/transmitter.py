@@ -1,59 +1,49 @@
 """Reads the throttle stick and the mode switch from RC_CHANNELS, as PX4 itself does."""
 
 import math
-import struct
+from collections.abc import Mapping
 from typing import Any
 
 from hawk.core.state import Mode, Transmitter
 
 _STALE_S = 3.0
-_INT32 = 6
 _SLOTS = 6
 _SLOT_MODES = {2: Mode.POSITION, 4: Mode.HOLD}
+_INPUT_MODE = "COM_RC_IN_MODE"
+_JOYSTICK_ONLY = 1
 _MAPS = ("RC_MAP_THROTTLE", "RC_MAP_FLTMODE")
 _CALIBRATION = ("MIN", "TRIM", "MAX", "REV")
 
 
 class TransmitterReader:
-    def __init__(self) -> None:
+    def __init__(self, parameters: Mapping[str, float]) -> None:
         self._channels: dict[str, Any] | None = None
         self._channels_s = -math.inf
-        self._parameters: dict[str, float] = {}
+        self._parameters = parameters
 
     def channels(self, fields: dict[str, Any], made_s: float) -> None:
         self._channels = fields if fields["chancount"] else None
         self._channels_s = made_s
 
-    def parameter(self, fields: dict[str, Any]) -> None:
-        name, value = fields["param_id"], fields["param_value"]
-        if not name.startswith(("RC", "COM_FLTMODE")):
-            return
-        if value is None:
-            # PX4 packs an integer's bytes into the float, where -1 ("unassigned") reads as NaN.
-            value = -1
-        elif fields["param_type"] == _INT32:
-            (value,) = struct.unpack("<i", struct.pack("<f", value))
-        self._parameters[name] = value
-
-    def forget_parameters(self) -> None:
-        self._parameters.clear()
-
-    def missing_parameters(self) -> list[str]:
+    def needed_parameters(self) -> list[str]:
         if self._channels is None:
             return []
         mapped = [int(self._parameters.get(name, 0)) for name in _MAPS]
-        needed = [
+        return [
             *_MAPS,
             *(f"RC{channel}_{part}" for channel in mapped if channel > 0 for part in _CALIBRATION),
             *(f"COM_FLTMODE{slot}" for slot in range(1, _SLOTS + 1) if mapped[1] > 0),
         ]
-        return [name for name in needed if name not in self._parameters]
 
     def read(self, now_s: float, receiver_healthy: bool) -> Transmitter | None:
         stale = now_s - self._channels_s > _STALE_S
-        if self._channels is None or (stale and not receiver_healthy):
+        # PX4 calls a joystick on the link a receiver too, and that has no channels to read.
+        joystick = self._parameters.get(_INPUT_MODE) == _JOYSTICK_ONLY
+        if (stale or self._channels is None) and (joystick or not receiver_healthy):
             return None
-        if stale or self.missing_parameters():
+        if stale or self._channels is None:
+            return Transmitter(readable=False)
+        if any(name not in self._parameters for name in self.needed_parameters()):
             return Transmitter(readable=False)
         throttle_channel, switch_channel = (int(self._parameters[name]) for name in _MAPS)
         throttle = self._deflection(throttle_channel, is_throttle=True)

@@ -64,10 +64,10 @@ def _holding(now: Situation, _: Limits) -> Rule | None:
 
 
 def _can_come_down(now: Situation, _: Limits) -> Rule | None:
-    if now.armed and now.mode is Mode.LAND:
+    if now.armed and now.mode is Mode.LAND and now.phase is not Phase.LEVELLING:
         return Rule.LANDING
     # A take-off is under way for some seconds before the aircraft leaves the ground.
-    rising = now.phase in (Phase.TAKING_OFF, Phase.LANDING)
+    rising = now.phase is Phase.TAKING_OFF or now.mode is Mode.TAKEOFF
     return None if now.armed and (now.airborne or rising) else Rule.ON_GROUND
 
 
@@ -92,7 +92,19 @@ def _senses_work(now: Situation, _: Limits) -> Rule | None:
     return Rule.LOST_SENSE if now.lost_senses else None
 
 
+def _set_up_safely(now: Situation, _: Limits) -> Rule | None:
+    return Rule.UNSAFE_PARAMETER if now.unsafe_parameters else None
+
+
 TO_COMMAND: tuple[Check, ...] = (_known, _in_control)
 TO_LAND = (*TO_COMMAND, _fresh_to_land, _can_come_down)
 TO_MOVE = (*TO_COMMAND, _located, _fresh, _airborne, _holding)
-TO_TAKE_OFF = (*TO_COMMAND, _located, _fresh, _parked, _takeover_is_safe, _senses_work)
+TO_TAKE_OFF = (
+    *TO_COMMAND,
+    _located,
+    _fresh,
+    _parked,
+    _takeover_is_safe,
+    _senses_work,
+    _set_up_safely,
+)

@@ -11,44 +11,68 @@ from hawk.core.orders import Order
 from hawk.core.settings import Limits
 from hawk.safety.rules import Refusal, Rule
 
-# No boundary in front: Whisper glues the name on, as in "Porklift off" and "Hawkland".
+# Whisper glues the name on, as in "Porklift off", "Hawkland" and "Portland".
 _TAKEOFF = re.compile(r"(take\W*off|lift\W*off|launch)\b")
-_LAND = re.compile(r"(land(ing)?|touch\W*down)\b")
+_LAND = re.compile(r"(\b|k|port)(land(ing)?|touch\W*down)\b")
+# The second decode may make anything of the name, but these are no name.
+_NOT_A_NAME = re.compile(r"(we|i|you|they|he|she)('\w+)?|abort|stop|delay|then|and|to|the|or|pre")
 _NEGATION = re.compile(r"\b(no|not|never|cannot|dont|cancel|negative|without)\b|n['’]t\b")  # noqa: RUF001
-# Anywhere before the take-off words, one of these makes them a mention or a question.
-_MENTION = re.compile(
-    r"\b(before|after|when|once|until|if|unless|ready|about|return|back|say|says|said|tell|told"
-    r"|why|how|what|shall|should|can|could|would|will|may|might|did|is|are|we|i|he|she|they"
-    r"|the|a|of|during|abort|stop)\b"
+# All that may come before the take-off words in an order, besides the name.
+_BEFORE = re.compile(
+    r"\b(please|kindly|okay|ok|o k|alright|all right|now|just|first|finally|go ahead and|good"
+    r"|great|thanks|hey|um|uh|er|erm)\b"
+)
+# What may come straight after them: the end, a height, the next order, a courtesy or a repeat.
+_AFTER = re.compile(
+    r" *($|\d|(to|up|the|and|then|after that|next|now|please|thanks|thank|for me|immediately"
+    r"|again|take|takeoff|lift|liftoff|launch|a|half|one|two|three|four|five|six|seven|eight|nine"
+    r"|\w+teen|ten|eleven|twelve|\w+ty|for)\b)"
 )
 
 
 def check_words(order: Order) -> tuple[Call, Refusal] | None:
     heard = order.words.source == "heard"
+    # A vocabulary prompt makes Whisper hear "take off" and "land" in noise and in other words.
     unprompted = (order.words.unprompted_text or "").lower()
     for call in order.calls:
         if isinstance(call, Takeoff):
-            if not orders_takeoff(order.words.text):
+            if not _orders_takeoff(order.words.text.lower(), order):
                 return call, Refusal(Rule.NOT_ORDERED)
             if heard and not order.named:
                 return call, Refusal(Rule.NAME_NEEDED)
-        # A vocabulary prompt makes Whisper hear these two in noise and in other words.
-        words = {Takeoff: _TAKEOFF, Land: _LAND}.get(type(call))
-        if heard and words and (not words.search(unprompted) or _NEGATION.search(unprompted)):
+            if heard and not _orders_takeoff(unprompted, order):
+                return call, Refusal(Rule.NOT_BORNE_OUT)
+        elif isinstance(call, Land) and heard and not _bears_out_landing(unprompted):
             return call, Refusal(Rule.NOT_BORNE_OUT)
     return None
 
 
-def orders_takeoff(text: str) -> bool:
-    text = text.lower()
-    found = _TAKEOFF.search(text)
-    if not found or "?" in text or _NEGATION.search(text):
+def _orders_takeoff(text: str, order: Order) -> bool:
+    """A list of what is allowed, since there is no end to the ways of mentioning a take-off."""
+    if "?" in text or _NEGATION.search(text):
         return False
-    return not _MENTION.search(text[: found.start()])
+    words, name = re.findall(r"[\w']+", text), order.name.lower()
+    found = _TAKEOFF.search(" ".join(word for word in words if word != name))
+    if not found:
+        return False
+    strays = _BEFORE.sub("", found.string[: found.start()]).split()
+    # One stray word may be the name, misheard. A loop in the transcript repeats it.
+    may_be_name = order.named and name not in words[:2]
+    misheard = [word for word in strays[:1] if may_be_name and not _NOT_A_NAME.fullmatch(word)]
+    after = [word for word in found.string[found.end() :].split() if word not in misheard]
+    return strays == misheard and _AFTER.match(" ".join(after)) is not None
+
+
+def _bears_out_landing(text: str) -> bool:
+    return mentions_landing(text) and not _NEGATION.search(text)
+
+
+def mentions_landing(text: str) -> bool:
+    return _LAND.search(text.lower()) is not None
 
 
 def needs_second_decode(text: str) -> bool:
-    return bool(_TAKEOFF.search(text.lower()) or _LAND.search(text.lower()))
+    return mentions_landing(text) or _TAKEOFF.search(text.lower()) is not None
 
 
 def check_age(

@@ -45,6 +45,7 @@ def check_reposition(
     return (
         _numbers(step, limits)
         or _length(step, limits)
+        or _height_is_trusted(step, now)
         or _descent(step, now, limits)
         or _level_flight(step, position, limits)
         or _bounds(step, limits)
@@ -62,14 +63,20 @@ def _numbers(step: Reposition, limits: Limits) -> Refusal | None:
 
 
 def _length(step: Reposition, limits: Limits) -> Refusal | None:
-    level = step.target.height_m == step.start.height_m
-    if step.homeward and level and step.target.radius_m == 0:
+    across = step.target == Point(north_m=0, east_m=0, height_m=step.start.height_m)
+    up_to_floor = step.target == step.start.at_height(limits.min_move_height_m)
+    if step.homeward and (across or (up_to_floor and step.start.height_m < step.target.height_m)):
         # The way home may be any length, so it must begin inside the radius.
         if exceeds(step.start.radius_m, limits.max_radius_m):
             return Refusal(Rule.RADIUS, step.start.radius_m, limits.max_radius_m)
     elif exceeds(step.length_m, limits.max_move_m):
         return Refusal(Rule.MAX_MOVE, step.length_m, limits.max_move_m)
     return None
+
+
+def _height_is_trusted(step: Reposition, now: Situation) -> Refusal | None:
+    vertical = step.target.height_m != step.start.height_m
+    return Refusal(Rule.HEIGHT_IN_DOUBT) if vertical and now.height_in_doubt else None
 
 
 def _descent(step: Reposition, now: Situation, limits: Limits) -> Refusal | None:

@@ -1,5 +1,6 @@
 """Who has control (promise 6). While it is not Hawk, the validator approves nothing."""
 
+import math
 from dataclasses import dataclass
 
 from hawk.core.state import Control, Mode, Phase
@@ -8,8 +9,14 @@ HANDBACK_S = 1.0
 # A commanded mode that has not shown in reports made this long afterwards never took. If it
 # shows later, someone else chose it.
 COMMAND_WINDOW_S = 2.0
+# A Land or Hold that Hawk has countermanded explains a report only until the next can have arrived.
+COUNTERMAND_S = 0.3
+# A report that follows a silence this long comes with an old height and landed state.
+BLIND_S = 1.0
 # Take-off changes to Hold 0.8 m short of its height, and the height report lags the climb.
 TAKEOFF_SHORTFALL_M = 1.3
+
+_HAWKS_MODES = (Mode.HOLD, Mode.TAKEOFF, Mode.LAND)
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,15 @@ class Report:
     heard_s: float
 
 
+@dataclass
+class _Command:
+    """One of Hawk's changes of mode that telemetry has yet to show."""
+
+    mode: Mode
+    sent_s: float
+    countermanded_s: float = math.inf
+
+
 class Latch:
     def __init__(self) -> None:
         self._latched = False
@@ -37,8 +53,7 @@ class Latch:
         # The last mode seen outside a failsafe, and whether the pilot chose it.
         self._selected = Mode.HOLD
         self._pilot_chose = False
-        # Hawk's commands that telemetry has yet to show, oldest first, with their times.
-        self._awaited: list[tuple[Mode, float]] = []
+        self._awaited: list[_Command] = []
         self._arm_sent_s: float | None = None
         self._takeoff_height_m = 0.0
         self._handback_s: float | None = None
@@ -56,11 +71,13 @@ class Latch:
     def phase(self) -> Phase:
         if self._latched:
             return Phase.IDLE
-        modes = (self._selected, self._awaited[-1][0] if self._awaited else None)
-        if Mode.LAND in modes:
+        newest = self._awaited[-1].mode if self._awaited else self._selected
+        if newest is Mode.LAND:
             return Phase.LANDING
-        if Mode.TAKEOFF in modes:
+        if newest is Mode.TAKEOFF:
             return Phase.TAKING_OFF
+        if self._selected in (Mode.LAND, Mode.TAKEOFF):
+            return Phase.LEVELLING
         return Phase.IDLE if self._arm_sent_s is None else Phase.ARMING
 
     def sent_arm(self, mode: Mode, now_s: float) -> None:
@@ -72,7 +89,10 @@ class Latch:
         self.sent_mode(Mode.TAKEOFF, now_s)
 
     def sent_mode(self, mode: Mode, now_s: float) -> None:
-        self._awaited.append((mode, now_s))
+        for command in self._awaited:
+            if command.mode not in (mode, Mode.TAKEOFF):
+                command.countermanded_s = min(command.countermanded_s, now_s)
+        self._awaited.append(_Command(mode, now_s))
 
     def observe(self, report: Report) -> None:
         self._killed = report.killed
@@ -85,11 +105,8 @@ class Latch:
             self._failsafe = True
         else:
             self._in_flight(report)
-        self._awaited = [
-            (mode, sent_s)
-            for mode, sent_s in self._awaited
-            if report.made_s <= sent_s + COMMAND_WINDOW_S
-        ]
+        # Only afterwards, so that the first report after an outage is still explained.
+        self._awaited = [c for c in self._awaited if report.made_s <= c.sent_s + COMMAND_WINDOW_S]
 
     def _set(self) -> None:
         self._latched = True
@@ -109,10 +126,12 @@ class Latch:
     def _in_flight(self, report: Report) -> None:
         if not report.on_ground or report.mode is Mode.TAKEOFF:
             self._arm_sent_s = None
-        # On disarming PX4 leaves Land by itself, and only a heartbeat says that it has disarmed.
-        maybe_disarmed = self._selected is Mode.LAND and report.on_ground and not report.heartbeat
-        if report.mode is not self._selected and not maybe_disarmed:
+        if report.mode is not self._selected and not self._too_soon_to_tell(report):
             self._changed(report)
+        if not (self._latched or report.on_ground or report.mode in _HAWKS_MODES):
+            # The pilot has flown off in the mode in which Hawk armed.
+            self._set()
+            self._pilot_chose = True
         if report.heartbeat:
             self._failsafe = False
             self._handback_has_heartbeat = True
@@ -124,6 +143,16 @@ class Latch:
         ):
             self._latched = False
             self._handback_s = None
+
+    def _too_soon_to_tell(self, report: Report) -> bool:
+        """PX4 changes to Hold by itself at the end of a take-off, and on disarming."""
+        if self._latched or report.mode is not Mode.HOLD:
+            return False
+        blind = report.heard_s - report.made_s > BLIND_S
+        if self._selected is Mode.LAND:
+            # Only a heartbeat says whether it has disarmed.
+            return not report.heartbeat and (report.on_ground or blind)
+        return self._selected is Mode.TAKEOFF and blind
 
     def _changed(self, report: Report) -> None:
         hands_back = report.mode is Mode.HOLD and self._pilot_chose and not self._failsafe
@@ -141,7 +170,10 @@ class Latch:
 
     def _claim(self, report: Report) -> bool:
         """Whether Hawk caused this change. Each command explains one change at most."""
-        awaited = [mode for mode, _ in self._awaited]
+        self._awaited = [
+            c for c in self._awaited if report.made_s <= c.countermanded_s + COUNTERMAND_S
+        ]
+        awaited = [command.mode for command in self._awaited]
         if report.mode in awaited:
             del self._awaited[: awaited.index(report.mode) + 1]
             return True

@@ -10,7 +10,7 @@ from hawk.core.settings import Limits
 from hawk.core.state import Situation
 from hawk.core.steps import Reposition, Step
 from hawk.safety.aircraft_rules import TO_MOVE, first_broken
-from hawk.safety.envelope import EPSILON_M, exceeds, is_near
+from hawk.safety.envelope import EPSILON_M, is_near
 from hawk.safety.rules import Refusal, Rule
 
 # PX4 always turns the short way, so an ordered turn goes in legs well short of 180 degrees.
@@ -98,9 +98,10 @@ def _turn(origin: _Origin, signed_deg: float) -> tuple[Step, ...]:
 def _return_home(origin: _Origin, limits: Limits) -> tuple[Step, ...]:
     """Never PX4's own Return, which climbs to 30 m."""
     climb: tuple[Step, ...] = ()
-    if exceeds(limits.min_move_height_m, origin.point.height_m):
-        floor = origin.point.at_height(limits.min_move_height_m)
-        climb = (origin.to(floor, homeward=True),)
-        origin = _Origin(floor, origin.heading_deg, origin.speed_m_s)
+    height_m = min(max(origin.point.height_m, limits.min_move_height_m), limits.max_height_m)
+    if abs(height_m - origin.point.height_m) > EPSILON_M:
+        inside = origin.point.at_height(height_m)
+        climb = (origin.to(inside, homeward=True),)
+        origin = _Origin(inside, origin.heading_deg, origin.speed_m_s)
     above_home = Point(north_m=0, east_m=0, height_m=origin.point.height_m)
     return (*climb, origin.to(above_home, homeward=True), steps.Land())

@@ -89,6 +89,10 @@ class Rule(Enum):
         "I did not see the arming, so I cannot trust my height for a descent.",
         'Say "land", which always works.',
     )
+    HEIGHT_IN_DOUBT = (
+        "The height is in doubt, so I will not change it.",
+        'GPS and the barometer disagree. Level moves and "land" still work.',
+    )
     ON_GROUND = (
         "We are on the ground.",
         "Take off first.",
@@ -141,6 +145,10 @@ class Rule(Enum):
         "The mode switch is not where it should be.",
         "Put it on Position or Hold.",
     )
+    UNSAFE_PARAMETER = (
+        "The aircraft has a setting that is unsafe with me. Ask for the preflight.",
+        "`hawk preflight` gives the parameter and the value to set.",
+    )
     LOST_SENSE = (
         "The microphone, the speaker or the log is not working.",
         "Put that right before taking off.",
@@ -168,8 +176,16 @@ class Rule(Enum):
         "Something came between its words and its start. Give it again if you still want it.",
     )
     NO_CONSENT = (
-        "I heard nothing back, so I have dropped the plan.",
+        "That plan has lapsed.",
         'Give it again, and answer "confirm".',
+    )
+    MERE_ASSENT = (
+        "I need the proper word for that.",
+        'Say "confirm". Hawk never says it, so that it cannot give itself consent.',
+    )
+    NOTHING_TO_FOLLOW = (
+        "There is nothing for that to follow. Give it as a plain order.",
+        'Leave out the "then", which can be a misheard "don\'t".',
     )
     QUEUE_FULL = (
         "Too many orders are queued.",

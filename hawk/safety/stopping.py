@@ -27,6 +27,8 @@ def stop_steps(now: Situation, limits: Limits) -> tuple[Step, ...] | Refusal:
         return Refusal(Rule.ON_GROUND)
     if now.phase is Phase.LANDING and low:
         return Refusal(Rule.FINISHING_LANDING)
-    if now.phase in (Phase.TAKING_OFF, Phase.LANDING):
+    if now.phase is Phase.LEVELLING and low:
+        return (Brake(),)
+    if now.phase in (Phase.TAKING_OFF, Phase.LANDING, Phase.LEVELLING):
         return (Hold(), Brake())
     return (Brake(),) if now.mode is Mode.HOLD else Refusal(Rule.WRONG_MODE)

@@ -24,7 +24,7 @@ _QUESTION_MARKS = "?¿\N{FULLWIDTH QUESTION MARK}"
 class Grammar:
     def __init__(self, name: str, aliases: Sequence[str] = ()) -> None:
         vocabulary = load_vocabulary()
-        self.stop_words = frozenset(stop for stop in vocabulary.stops if " " not in stop)
+        self.name = name
         reserved = sentence_words() | NUMBER_WORDS | {*vocabulary.stops, *vocabulary.objections}
         self._names = Names(name, aliases, vocabulary, reserved)
         self._stops = Spotter(vocabulary.stops, glued_to=self._names.spellings)

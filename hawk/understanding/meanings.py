@@ -27,6 +27,7 @@ from hawk.understanding.reading import (
     Declined,
     Meaning,
     Orders,
+    Preflight,
     Unfinished,
 )
 
@@ -87,6 +88,8 @@ def interpret(sentence: ParseTree, *, question_mark: bool) -> Meaning | None:
 
 def _dialogue(phrase: _Phrase) -> Meaning | None:
     match phrase.form, phrase.direction, phrase.amount:
+        case "preflight", _, _:
+            return Preflight()
         case "status", _, _:
             return Orders((Status(),))
         case "confirm", _, _:
@@ -129,7 +132,8 @@ def _is_a_plan(calls: list[Call], queued: bool) -> bool:
     # A stop never waits its turn, and stops with nothing between them are just a stop.
     if calls[0] == Hold() and (queued or all(call == Hold() for call in calls)):
         return False
-    return not any(isinstance(call, Takeoff) for call in calls[1:])
+    # Nothing comes before a take-off, and "then take off" is how "don't take off" can be heard.
+    return not any(isinstance(call, Takeoff) for call in calls[0 if queued else 1 :])
 
 
 def _call(phrase: _Phrase) -> Call | Declined | None:

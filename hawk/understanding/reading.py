@@ -42,13 +42,18 @@ class Cancel:
 
 
 @dataclass(frozen=True)
+class Preflight:
+    pass
+
+
+@dataclass(frozen=True)
 class Declined:
     """Understood, but something that Hawk never does."""
 
     request: Literal["arm", "disarm", "kill", "creep_vertical"]
 
 
-Meaning = Orders | Unfinished | Amount | Confirm | Cancel | Declined
+Meaning = Orders | Unfinished | Amount | Confirm | Cancel | Preflight | Declined
 
 
 @dataclass(frozen=True)

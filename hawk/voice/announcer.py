@@ -49,12 +49,12 @@ class Announcer:
 
     def _on_event(self, event: Event) -> None:
         if line := line_for(event, self._limits):
-            self._bus.emit(Said(text=line.text))
+            self._bus.emit(Said(text=line.text, asks=line.asks, aloud=self._speaker is not None))
             if self._speaker:
                 self._speaker.say(line)
 
     def _on_start(self, line: Line) -> None:
-        self._bus.emit(Speaking(text=line.text, asks=line.asks))
+        self._bus.emit(Speaking(text=line.text))
 
     def _on_end(self, line: Line, completed: bool) -> None:
-        self._bus.emit(Spoke(text=line.text, asks=line.asks, completed=completed))
+        self._bus.emit(Spoke(text=line.text, completed=completed))

@@ -9,6 +9,8 @@ from hawk.core.events import (
     Arrived,
     Asked,
     Began,
+    Checked,
+    Concern,
     ControlChanged,
     Event,
     Failed,
@@ -18,6 +20,7 @@ from hawk.core.events import (
     Reported,
     SenseChanged,
     Topic,
+    Warned,
 )
 from hawk.core.geometry import COMPASS
 from hawk.core.settings import Limits
@@ -40,6 +43,7 @@ _FAULTS: dict[Fault, str] = {
     "not_taken": "That order did not take.",
     "stop_not_taken": "I could not see the aircraft brake. Be ready to take over.",
     "not_arrived": "We did not get there. I have dropped the order.",
+    "link_lost": "I cannot see that order through.",
     "target_changed": "Something else changed the target. I have dropped the order.",
 }
 _NOTES: dict[Topic, Line] = {
@@ -54,6 +58,14 @@ _NOTES: dict[Topic, Line] = {
         "I did not see the arming, so heights are from home's altitude and may be wrong."
     ),
 }
+_CONCERNS: dict[tuple[Concern, bool], Line] = {
+    ("low_battery", True): Line("The battery is low."),
+    ("weak_link", True): Line("The link is weak."),
+    ("height_in_doubt", True): Line("GPS and the barometer disagree. Watch the height yourself."),
+    ("height_in_doubt", False): Line("GPS and the barometer agree again."),
+    ("outside_envelope", True): Line("We are outside the limits."),
+}
+_WARNINGS = "Preflight has warnings."
 _QUESTIONS = {"how_far": "How far?", "say_again": "Say again?", "tone": ""}
 
 # Worth synthesising before they are needed, the most urgent first.
@@ -67,6 +79,8 @@ FIXED_PHRASES = (
     *filter(None, _QUESTIONS.values()),
     *(line.text for line in _NOTES.values()),
     "Link lost.",
+    _WARNINGS,
+    *(line.text for line in _CONCERNS.values()),
     "Returning home.",
 )
 
@@ -95,6 +109,10 @@ def line_for(event: Event, limits: Limits) -> Line | None:
         case ControlChanged(control=control):
             how = f" {HAND_BACK}" if control in (Control.PILOT, Control.FAILSAFE) else ""
             return Line(_CONTROL[control] + how, Urgency.URGENT)
+        case Warned(concern=concern, raised=raised):
+            return _CONCERNS.get((concern, raised))
+        case Checked():
+            return _preflight(event)
         case SenseChanged(sense=sense, lost=lost):
             state = "lost" if lost else "restored"
             urgency = Urgency.URGENT if lost else Urgency.NORMAL
@@ -150,6 +168,19 @@ def _refusal(event: Refused) -> Line:
     # A pilot whose stop or land is refused needs to know at once.
     urgent = isinstance(event.call, calls.Hold | calls.Land)
     return Line(f"{_REFUSING} {event.reason}", Urgency.URGENT if urgent else Urgency.NORMAL)
+
+
+def _preflight(event: Checked) -> Line | None:
+    named = {
+        result: ", ".join(dict.fromkeys(f.check for f in event.findings if f.result == result))
+        for result in ("fail", "warn", "unknown")
+    }
+    if not event.asked:
+        # A failure is about to be spoken as a refusal.
+        return Line(_WARNINGS) if any(named.values()) and not named["fail"] else None
+    headings = {"fail": "Failed", "warn": "Warnings", "unknown": "Unknown"}
+    parts = [f"{headings[result]}: {names}." for result, names in named.items() if names]
+    return Line(" ".join(["Preflight.", *(parts or ["Everything passes."])]))
 
 
 def _status(now: Situation, fresh: bool) -> str:

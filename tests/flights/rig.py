@@ -157,13 +157,13 @@ class Rig:
         link = MemoryLink(radio)
         if before:
             before(radio)
-        async with cls._running(radio, link, settings, link.beat()) as rig:
+        async with cls.running(radio, link, settings, link.beat()) as rig:
             yield rig
 
     @classmethod
     @asynccontextmanager
-    async def over_udp(cls, seed=0, *, settings=SETTINGS, **options):
-        radio, loop = Radio(Vehicle(seed, **options)), asyncio.get_running_loop()
+    async def over_udp(cls, seed=0, *, settings=SETTINGS, radio=None, **options):
+        radio, loop = radio or Radio(Vehicle(seed, **options)), asyncio.get_running_loop()
 
         class Port(asyncio.DatagramProtocol):
             def datagram_received(self, data, addr):
@@ -180,12 +180,12 @@ class Rig:
             link = MavsdkLink(wire)
             stack.push_async_callback(link.close)
             yield await stack.enter_async_context(
-                cls._running(radio, link, settings, discover=link.discover(30))
+                cls.running(radio, link, settings, discover=link.discover(30))
             )
 
     @classmethod
     @asynccontextmanager
-    async def _running(cls, radio, link, settings, *chores, discover=None):
+    async def running(cls, radio, link, settings, *chores, discover=None):
         faults = []
         asyncio.get_running_loop().set_exception_handler(lambda _, fault: faults.append(fault))
         tasks = [asyncio.create_task(chore) for chore in (radio.run(), *chores)]
@@ -214,7 +214,9 @@ class Rig:
 
     @property
     def said(self):
-        return [event.text for event in self.events if isinstance(event, Said)]
+        """All but the preflight's warning, which every take-off with stock parameters gets."""
+        lines = [event.text for event in self.events if isinstance(event, Said)]
+        return [line for line in lines if line != "Preflight has warnings."]
 
     @property
     def refused(self):

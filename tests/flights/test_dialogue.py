@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from pytest import approx
 
-from hawk.core.events import Heard, Speaking, Spoke
+from hawk.core.events import Heard, Said, Spoke
 from tests.flights.rig import SETTINGS
 from tests.flights.virtual import story
 
@@ -79,7 +79,9 @@ async def test_a_plan_is_refused_whole_before_its_first_step(rig, order, rule):
     assert not rig.sent
 
 
-@pytest.mark.parametrize("between", ["cancel", "no", "stop", "go up 1 metre", "go left", "timeout"])
+@pytest.mark.parametrize(
+    "between", ["cancel", "no", "stop", "go up 1 metre", "go left", "make that two each", "timeout"]
+)
 @story
 async def test_a_plan_does_not_outlive_its_moment(rig, between):
     await rig.take_off()
@@ -109,9 +111,13 @@ async def test_a_takeover_cancels_a_plan_that_awaits_consent(rig):
 async def test_the_time_to_confirm_runs_from_the_end_of_a_whole_read_back(rig, completed, moves):
     await rig.take_off()
     await rig.fly(BIG_PLAN)
-    rig.bus.emit(Speaking(text=rig.said[0], asks=True))
-    await asyncio.sleep(8)
-    rig.bus.emit(Spoke(text=rig.said[0], asks=True, completed=completed))
+    rig.bus.emit(Said(text=rig.said[0], asks=True, aloud=True))
+    await asyncio.sleep(2)
+    # The voice has not even begun.
+    rig.hear("Confirm.")
+    await asyncio.sleep(6)
+    assert not rig.sent
+    rig.bus.emit(Spoke(text=rig.said[0], completed=completed))
     await asyncio.sleep(14.5)
     rig.hear("Confirm.")
     await rig.settle()
@@ -151,15 +157,16 @@ async def test_how_far_takes_its_answer_once(rig, order, answer, read_back):
     assert not rig.sent
 
 
+@pytest.mark.parametrize("answer", ["Right, three metres.", "Okay, right, 3 m", "3 metres, right"])
 @story
-async def test_right_as_a_filler_before_the_answer_is_not_a_move_to_the_right(rig):
+async def test_right_as_a_filler_in_the_answer_is_not_a_move_to_the_right(rig, answer):
     await rig.take_off()
-    await rig.fly("go forward", "Right, three metres.", "three metres")
+    await rig.fly("go forward", answer)
 
-    assert rig.said[:3] == ["How far?", "Say again?", "Going forward three metres."]
+    assert rig.said == ["How far?", "Say again?"]
 
 
-@pytest.mark.parametrize("between", ["stop", "timeout"])
+@pytest.mark.parametrize("between", ["stop", "I mean left", "timeout"])
 @story
 async def test_a_late_answer_to_how_far_moves_nothing(rig, between):
     await rig.take_off()
@@ -253,3 +260,34 @@ async def test_a_piece_of_longer_speech_can_only_stop(rig):
         await rig.settle()
 
     assert rig.sent == ["brake"]
+
+
+@story
+async def test_yes_is_no_consent_but_leaves_the_plan_open(rig):
+    await rig.take_off()
+    await rig.fly(BIG_PLAN, "Yes, please.")
+    assert rig.refused == ["mere_assent"]
+    assert not rig.sent
+
+    await rig.fly("Yes, confirm.")
+    assert rig.sent == ["move", "move"]
+
+
+@pytest.mark.parametrize("text", ["Then go forward 3 meters.", "And land."])
+@story
+async def test_a_heard_then_with_nothing_to_follow_may_have_been_dont(rig, text):
+    await rig.take_off()
+    rig.hear(text)
+    await rig.settle()
+
+    assert rig.refused == ["nothing_to_follow"]
+    assert not rig.sent
+
+
+@story
+async def test_an_attempt_at_land_is_never_met_with_silence(rig):
+    await rig.take_off()
+    await asyncio.sleep(30)
+    rig.hear("Land immediately, there's a dog!")
+
+    assert rig.said == ["Say again?"]

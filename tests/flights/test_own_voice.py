@@ -17,9 +17,9 @@ HEADSET = SETTINGS.model_copy(
 
 
 async def speak(rig, text, *, then_s=0.0):
-    rig.bus.emit(Speaking(text=text, asks=False))
+    rig.bus.emit(Speaking(text=text))
     await asyncio.sleep(2)
-    rig.bus.emit(Spoke(text=text, asks=False, completed=True))
+    rig.bus.emit(Spoke(text=text, completed=True))
     await asyncio.sleep(then_s)
 
 
@@ -129,3 +129,53 @@ async def test_a_headset_lifts_the_restriction(rig):
     await rig.settle()
 
     assert rig.sent == ["move"]
+
+
+@pytest.mark.parametrize(
+    ("said", "heard", "sent"),
+    [
+        ("Going north two metres.", "No!", "brake"),
+        ("Going forward three metres.", "Going forward 3. Halt!", "brake"),
+        ("Holding position.", "Hawk, hold!", "brake"),
+        ("Negative. Eight metres is too far.", "Negative. 8 meters is too far. Land.", "land"),
+    ],
+)
+@story
+async def test_hawks_words_do_not_swallow_the_pilots(rig, said, heard, sent):
+    await creeping(rig)
+    await speak(rig, said)
+    rig.hear(heard)
+
+    assert rig.sent == [sent]
+
+
+@pytest.mark.parametrize(
+    ("heard", "replies"),
+    [
+        ("Go forward 3 meters.", []),
+        ("Go back 3 meters.", [TONE]),
+        ("Go forward 2 meters.", [TONE]),
+        ("Going off to acres. Land.", [TONE]),
+    ],
+)
+@story
+async def test_a_correction_over_the_read_back_gets_a_tone_and_its_echo_none(rig, heard, replies):
+    await rig.take_off()
+    rig.type("go forward 3 metres")
+    await asyncio.sleep(0.1)
+    await speak(rig, rig.said[0])
+    rig.hear(heard)
+
+    assert rig.said[1:] == replies
+
+
+@story
+async def test_its_own_question_garbled_and_late_is_not_asked_again(rig):
+    await rig.take_off()
+    await rig.fly("go left")
+    await speak(rig, "How far?", then_s=2)
+    rig.hear("Go forward.")
+    await rig.fly("three metres")
+
+    assert rig.said.count("How far?") == 1
+    assert not rig.sent

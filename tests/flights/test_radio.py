@@ -193,7 +193,7 @@ async def test_a_lost_link_is_announced_within_three_seconds_and_ends_the_plan(r
     await asyncio.sleep(1)
     rig.radio.cut_downlink()
     await asyncio.sleep(3)
-    assert rig.said[-1] == "Link lost."
+    assert rig.said[-2:] == ["Link lost.", "I cannot see that order through."]
 
     rig.radio.restore()
     await asyncio.sleep(20)

@@ -169,7 +169,7 @@ async def test_with_stale_telemetry_stop_goes_unconfirmed_and_land_is_refused(ri
 
 
 @story
-async def test_a_blind_stop_in_a_take_off_is_completed_when_telemetry_returns(rig):
+async def test_a_blind_stop_never_becomes_a_hold_and_is_said_to_have_failed(rig):
     rig.type("take off to 10 metres")
     await rig.until(lambda: rig.truth.height_m > 1.5)
     rig.radio.cut_downlink()
@@ -178,8 +178,8 @@ async def test_a_blind_stop_in_a_take_off_is_completed_when_telemetry_returns(ri
     rig.radio.restore()
     await asyncio.sleep(15)
 
-    assert rig.sent == ["arm", "takeoff", "brake", "hold", "brake"]
-    assert rig.truth.height_m < 7
+    assert rig.sent == ["arm", "takeoff", "brake"]
+    assert "take over" in rig.said[-1]
 
 
 @pytest.mark.parametrize("order", ["forward 5 metres", "creep forward", "turn left 120 degrees"])

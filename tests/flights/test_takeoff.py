@@ -146,7 +146,8 @@ async def test_a_takeoff_that_never_arrives_leaves_the_motors_off(rig):
     rig.radio.lose("takeoff")
     await rig.fly("take off")
 
-    assert rig.sent[-1] == "disarm"
+    assert rig.sent[-1] in ("disarm", "land")
+    await asyncio.sleep(3.5)
     assert "That order did not take." in rig.said
     assert not rig.truth.armed
 

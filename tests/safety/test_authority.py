@@ -13,7 +13,9 @@ from tests.understanding.phrasings import EXAMPLES
 
 
 def rule(call, text, unprompted=None, source="heard", named=True):
-    objection = check_words(Order((call,), Utterance(text, source, 0, 1, unprompted), named))
+    objection = check_words(
+        Order((call,), Utterance(text, source, 0, 1, unprompted), named, "Hawk")
+    )
     return objection and objection[1].rule.key
 
 
@@ -31,6 +33,13 @@ def rule(call, text, unprompted=None, source="heard", named=True):
         "Hawk, he said take off",
         "Hawk, go up",
         "Hawk, launching",
+        "Hawk, do you want to take off",
+        "Hawk, takeoff checklist",
+        "Hawk, pre-launch checks",
+        "Hawk, delay launch",
+        "Hawk, that take off was rough",
+        "Hawk, take off when I say",
+        "Hawk, forklift off to your left",
     ],
 )
 @pytest.mark.parametrize("source", ["heard", "typed"])
@@ -46,9 +55,28 @@ def test_only_heard_speech_needs_the_name_and_the_second_decode():
     assert rule(Land(), "land") == "not_borne_out"
 
 
-@pytest.mark.parametrize("unprompted", ["Left.", "", "Don't land.", "Lander"])
+@pytest.mark.parametrize(
+    "unprompted", ["Left.", "", "Don't land.", "Lander", "England.", "Island."]
+)
 def test_a_land_must_be_in_the_second_decode(unprompted):
     assert rule(Land(), "Land.", unprompted) == "not_borne_out"
+
+
+@pytest.mark.parametrize(
+    ("unprompted", "passes"),
+    [
+        ("Hawk, takeoff.", True),
+        ("Ork, take off.", True),
+        ("Take off", True),
+        ("Ready for take off?", False),
+        ("Abort take off.", False),
+        ("Return to launch.", False),
+        ("We'll take off.", False),
+        ("Hawk, then take off.", False),
+    ],
+)
+def test_the_second_decode_must_order_the_take_off_too(unprompted, passes):
+    assert rule(Takeoff(), "Hawk, take off.", unprompted) == (None if passes else "not_borne_out")
 
 
 def test_every_take_off_and_landing_in_the_grammar_passes_these_checks():

@@ -218,3 +218,11 @@ def test_nothing_is_planned_beyond_a_landing():
 )
 def test_a_reason_gives_figures_that_make_sense_aloud(refusal, reason):
     assert refusal.reason.startswith(reason)
+
+
+@pytest.mark.parametrize(("height_m", "way_home_m"), [(1, 1.5), (10.1, 10), (4, 4)])
+def test_the_way_home_is_flown_inside_the_envelope(height_m, way_home_m):
+    tight = LIMITS.model_copy(update={"max_move_m": 0.2})
+    plan = rehearse([ReturnHome()], hovering(15, height_m=height_m), tight)
+
+    assert plan.ends[0].position == point(height_m=way_home_m)

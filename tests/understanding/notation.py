@@ -1,6 +1,14 @@
 """The short way of writing a meaning that the example files and the manual use."""
 
-from hawk.understanding.reading import Amount, Cancel, Confirm, Declined, Orders, Unfinished
+from hawk.understanding.reading import (
+    Amount,
+    Cancel,
+    Confirm,
+    Declined,
+    Orders,
+    Preflight,
+    Unfinished,
+)
 
 
 def _words(*values):
@@ -22,6 +30,8 @@ def written(meaning):
             return _words("amount", value, unit)
         case Declined(request):
             return _words("declined", request)
+        case Preflight():
+            return "preflight"
         case Confirm():
             return "confirm"
         case Cancel():

@@ -120,11 +120,6 @@ def test_a_stop_is_a_whole_word(grammar, text):
     assert grammar.read(text).meaning is None
 
 
-def test_stop_words_are_the_single_words_that_stop(grammar):
-    assert {"stop", "wait", "whoa", "abort", "halt", "hover", "hold"} <= grammar.stop_words
-    assert all(word.isalpha() and word.islower() for word in grammar.stop_words)
-
-
 @pytest.mark.parametrize("objection", VOCABULARY.objections)
 def test_an_objection_is_heard_anywhere(grammar, objection):
     assert grammar.read(f"oh {objection}, the tree") == Reading(None, named=False, objects=True)
