@@ -21,7 +21,10 @@ _VERTICAL_LAG_S = 0.1
 _HEADING_LAG_S = 0.1
 _HORIZONTAL_JERK_SHARE = 0.9
 _APPROACH_SHARE = 0.93
-_STICK_RESPONSE_S = 0.8
+_STICK_RESPONSE_S = 1.67
+_STICK_BRAKING_S = 0.68
+_STICK_JERK_M_S3 = 8.0
+_STICK_ACCELERATION_M_S2 = 6.0
 _TURN_ACCELERATION_SHARE = 1.12
 
 _SETTLE_S = 0.12  # Longer than any step, or the setpoint would chatter around its goal.
@@ -144,13 +147,15 @@ class Airframe:
     def _move_setpoint(self, demand: Demand, dt_s: float) -> None:
         setpoint, jerk_m_s3 = self.setpoint, self.jerk_m_s3
         shortfall_ne_m_s = self.wind.allow(demand.velocity_ne_m_s) - setpoint.velocity_ne_m_s
+        limits = self.acceleration_m_s2, jerk_m_s3 * _HORIZONTAL_JERK_SHARE
         if demand.by_sticks:
-            shortfall_ne_m_s *= _SETTLE_S / _STICK_RESPONSE_S
+            response_s = _STICK_RESPONSE_S if demand.velocity_ne_m_s else _STICK_BRAKING_S
+            shortfall_ne_m_s *= _SETTLE_S / response_s
+            limits = _STICK_ACCELERATION_M_S2, _STICK_JERK_M_S3
         setpoint.acceleration_ne_m_s2 = _next_acceleration(
             shortfall_ne_m_s,
             setpoint.acceleration_ne_m_s2,
-            self.acceleration_m_s2,
-            jerk_m_s3 * _HORIZONTAL_JERK_SHARE,
+            *limits,
             dt_s,
         )
         setpoint.position_ne_m += setpoint.velocity_ne_m_s * dt_s

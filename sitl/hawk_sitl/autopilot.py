@@ -15,6 +15,7 @@ from hawk_sitl.navigator import Navigator, Target
 
 Actor = int | Literal["pilot", "failsafe", "itself"]  # A number is a station's system id.
 
+_FENCE_HOLDS = 2
 _HOME_MOVES_FOR_S = 120.0
 _HOME_FOLLOWS_BEYOND_M = 1.0
 _STATION_SILENT_AFTER_S = 2.5
@@ -47,6 +48,7 @@ class Autopilot:
         self._mode_after_disarming = Mode.HOLD
         self._navigating: Mode | None = None
         self._blind = False
+        self._fence_breached = False
         self._airborne_s = 0.0
         self._killed_s = 0.0
         self._booted_aloft = not self.airframe.on_ground
@@ -127,10 +129,8 @@ class Autopilot:
             return
         if self.home.outside_fence(target.position_ne_m, target.height_m, self.parameters):
             self.notices.critical("Reposition is outside geofence")
-        elif self._navigating is Mode.HOLD:
-            self.navigator.target = target
         else:
-            self.navigator.store(target, self.now_s)
+            self._aim_hold(target)
 
     def move_switch(self, slot: int | None) -> None:
         """The switch acts only when it moves. One first seen in flight has not moved."""
@@ -164,7 +164,9 @@ class Autopilot:
             self._step_disarmed(dt_s)
             return
         self.notice_sticks()
-        self._failsafe.step(self._causes(), self.intended, dt_s)
+        causes = self._causes()
+        self._failsafe.step(causes, self.intended, dt_s)
+        self._mind_fence(breached=Cause.FENCE in causes)
         self._settle_mode()
         self._fly(dt_s)
         self._finish_takeoff()
@@ -174,6 +176,11 @@ class Autopilot:
     def _can_fly(self, mode: Mode) -> bool:
         if mode is Mode.OFFBOARD:
             return False  # It needs a stream of setpoints, which this model does not read.
+        unready = mode is Mode.MISSION or (
+            mode in modes.FLOWN_BY_STICKS and not self.pilot.connected
+        )
+        if unready and self.hardware.strict_modes:
+            return False
         return self.gps.position_valid or mode not in modes.NEED_POSITION
 
     def _objection_to_arming(self) -> str | None:
@@ -200,6 +207,18 @@ class Autopilot:
         if outside or self.fence_breach_forced:
             causes.add(Cause.FENCE)
         return causes
+
+    def _mind_fence(self, *, breached: bool) -> None:
+        """The fence's Hold ends a move, and goes back to where the fence was crossed."""
+        if breached and not self._fence_breached and self.parameters["GF_ACTION"] == _FENCE_HOLDS:
+            self._aim_hold(Target(self.airframe.body.position_ne_m, self.airframe.body.height_m))
+        self._fence_breached = breached
+
+    def _aim_hold(self, target: Target) -> None:
+        if self._navigating is Mode.HOLD:
+            self.navigator.target = target
+        else:
+            self.navigator.store(target, self.now_s)
 
     def _settle_mode(self, by: Actor = "itself") -> None:
         mode = self._failsafe.mode or self.intended

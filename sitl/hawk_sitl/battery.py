@@ -11,6 +11,7 @@ _FULL_CELL_V = 4.05
 _CAPACITY_MAH = 5000
 _HOVER_CURRENT_A = 15.0
 _IDLE_CURRENT_A = 0.5
+_GAUGE_LAG_S = 1.0
 
 
 class Charge(IntEnum):
@@ -34,6 +35,7 @@ class Battery:
         self._parameters = parameters
         self._notices = notices
         self._announced = Charge.OK
+        self._unseen_drain = 0.0
         self.remaining = 1.0
         self.current_a = _IDLE_CURRENT_A
 
@@ -56,9 +58,11 @@ class Battery:
     def step(self, dt_s: float, *, armed: bool) -> None:
         self.current_a = _HOVER_CURRENT_A if armed else _IDLE_CURRENT_A
         floor = max(self._parameters["SIM_BAT_MIN_PCT"] / 100, 0.0)
-        if armed and self.remaining > floor:
-            drained = dt_s / max(self._parameters["SIM_BAT_DRAIN"], 1.0)
-            self.remaining = max(self.remaining - drained, floor)
+        drained = armed * dt_s / max(self._parameters["SIM_BAT_DRAIN"], 1.0)
+        self._unseen_drain = min(self._unseen_drain + drained, max(self.remaining - floor, 0.0))
+        seen = self._unseen_drain * dt_s / (_GAUGE_LAG_S + dt_s)
+        self._unseen_drain -= seen
+        self.remaining -= seen
         charge = self.charge
         if charge > self._announced:
             self._notices.critical(_WARNINGS[charge])

@@ -12,9 +12,12 @@ from hawk_sitl.wander import Wander
 
 
 class Hardware:
-    def __init__(self, firmware: Firmware, start: Motion, seed: int | None) -> None:
+    def __init__(
+        self, firmware: Firmware, start: Motion, seed: int | None, *, strict_modes: bool
+    ) -> None:
         """With no seed, the sensors have no noise and the aircraft does not wander."""
         self.firmware = firmware
+        self.strict_modes = strict_modes
         self.parameters = defaults(firmware)
         self.notices = Notices()
         self.wander = None if seed is None else Wander(seed)

@@ -19,6 +19,7 @@ _FULL_CLIMB_M_S = 3.0
 _FULL_DESCENT_M_S = 1.5
 _FULL_TURN_RAD_S = math.radians(150)
 _DEAD_ZONE = 0.1
+_EXPO = 0.6
 _STICK_SMOOTHING_S = 0.2
 
 
@@ -38,13 +39,16 @@ def _within_travel(position: float) -> float:
 def _share_for(stick: float) -> float:
     """The share of full speed that a stick asks for. It is gentle near the centre."""
     travel = max(abs(stick) - _DEAD_ZONE, 0.0) / (1 - _DEAD_ZONE)
-    return math.copysign(travel**2, stick)
+    return math.copysign((1 - _EXPO) * travel + _EXPO * travel**3, stick)
 
 
 def _stick_for(share: float) -> float:
     if share == 0:
         return 0.0
-    travel = math.sqrt(abs(share))
+    # The one real root of the cubic above.
+    p, q = (1 - _EXPO) / _EXPO / 3, abs(share) / _EXPO / 2
+    root = math.cbrt(q + math.sqrt(q**2 + p**3))
+    travel = root - p / root
     return _within_travel(math.copysign(_DEAD_ZONE + travel * (1 - _DEAD_ZONE), share))
 
 

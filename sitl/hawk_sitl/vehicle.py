@@ -28,6 +28,7 @@ class Vehicle:
         heading_deg: float = 0.0,
         rate_cap_bytes_s: float | None = None,
         wander: bool = True,
+        strict_modes: bool = False,
         system_id: int = 1,
         east_m: float = 0.0,
     ) -> None:
@@ -40,7 +41,8 @@ class Vehicle:
         self.system_id = system_id
         start = Motion(complex(0, east_m), heading_rad=short_way_rad(math.radians(heading_deg)))
         self._boot_s = boot_s
-        self._autopilot = Autopilot(Hardware(firmware, start, seed if wander else None), boot_s)
+        hardware = Hardware(firmware, start, seed if wander else None, strict_modes=strict_modes)
+        self._autopilot = Autopilot(hardware, boot_s)
         self._link = Link(self._autopilot, system_id, rate_cap_bytes_s)
         self._off_for_s = 0.0
         self._flick: tuple[Mode, float] | None = None  # Where the switch returns, and how soon.

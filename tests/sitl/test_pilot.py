@@ -71,7 +71,7 @@ def test_hold_selected_too_soon_after_the_sticks_bounces_back(after_s, mode):
 def test_sticks_fly_a_velocity_whatever_the_heading():
     station = Station(heading_deg=120).hover()
     station.vehicle.fly_sticks(1, -2, 0.5)
-    station.run(6)
+    station.run(10)
     report = station.next("GLOBAL_POSITION_INT")
     assert (report.vx, report.vy, report.vz) == approx((100, -200, -50), abs=2)
     station.vehicle.fly_sticks(0, 0, 0)
