@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _MANUAL_MODES = ("position", "altitude", "stabilized")
 _MODE_SHOWS_S = 3.0
+_STICKS_NOTICED_S = 1.0
 
 
 class Runner:
@@ -28,6 +29,7 @@ class Runner:
         self._gate = daemon.aircraft.gate
         self._sound = sound
         self._pilot = Pilot(daemon.wire.send, daemon.link.system_id)
+        self._sticks: asyncio.Task[None] | None = None
         # Since the present step began.
         self._events: deque[Event] = deque(maxlen=100_000)
         self.checked = self.failed = 0
@@ -35,9 +37,6 @@ class Runner:
 
     async def play(self, scenarios: Sequence[Scenario]) -> None:
         steps = [(step, scenario.voice) for scenario in scenarios for step in scenario.steps]
-        sticks = None
-        if any(step.pilot in _MANUAL_MODES for step, _ in steps):
-            sticks = asyncio.create_task(self._pilot.hold_sticks())
         try:
             await self._daemon.settle()
             await asyncio.sleep(steps[0][0].after_s or 0)
@@ -49,8 +48,8 @@ class Runner:
                 if step.expect:
                     await self._check(step.expect, patient=pause_s is None)
         finally:
-            if sticks:
-                sticks.cancel()
+            if self._sticks:
+                self._sticks.cancel()
 
     async def _act(self, step: Action, voice: str) -> None:
         gate = self._gate
@@ -58,11 +57,19 @@ class Runner:
             self._daemon.copilot.hear(Utterance(step.type, "typed", gate.time_s(), gate.time_s()))
         elif step.pilot:
             mode = Mode(step.pilot)
+            if step.pilot in _MANUAL_MODES and not self._sticks:
+                # No sooner: PX4 reports sticks as a transmitter, which blocks take-off if unread.
+                self._sticks = asyncio.create_task(self._pilot.hold_sticks())
+                await asyncio.sleep(_STICKS_NOTICED_S)
             self._daemon.bus.emit(Staged(label="switch", text=f"the pilot selects {mode}"))
             self._pilot.select(mode)
             await until(
                 gate, lambda: gate.telemetry.mode.value is mode, gate.time_s() + _MODE_SHOWS_S
             )
+        elif step.fault:
+            assert self._daemon.inject_fault
+            self._daemon.inject_fault(step.fault)
+            self._daemon.bus.emit(Staged(label="fault", text=step.fault))
         elif step.wait_s is not None:
             await asyncio.sleep(step.wait_s)
         else:

@@ -1,6 +1,7 @@
 """The scenario file: utterances, pilot actions and expectations. docs/scenarios.md describes it."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -20,6 +21,7 @@ from hawk.core.errors import SetupError
 from hawk.core.state import Control, Mode
 from hawk.core.userfiles import first_problem, read_text, suggestion
 from hawk.safety.rules import Rule
+from hawk_sitl import parse_fault
 
 FORMAT = 1
 MAX_STEPS = 1000
@@ -76,6 +78,7 @@ class Action(_Part):
     play: Path | None = None
     type: Words | None = None
     pilot: Annotated[Switch, _ANY_CASE] | None = None
+    fault: Words | None = None
     wait_s: Seconds | None = None
     # Acts this long after the step before, instead of waiting for Hawk to finish.
     after_s: Seconds | None = None
@@ -92,11 +95,17 @@ class Action(_Part):
             raise ValueError(f"there is no file {path}. A path starts at the scenario's folder")
         return path
 
+    @field_validator("fault")
+    @classmethod
+    def _is_a_fault(cls, text: str) -> str:
+        parse_fault(text)
+        return text
+
     @model_validator(mode="after")
     def _does_one_thing(self) -> Self:
-        acts = (self.say, self.play, self.type, self.pilot, self.wait_s)
+        acts = (self.say, self.play, self.type, self.pilot, self.fault, self.wait_s)
         if sum(act is not None for act in acts) != 1:
-            raise ValueError("a step needs exactly one of say, play, type, pilot and wait_s")
+            raise ValueError("a step needs exactly one of say, play, type, pilot, fault and wait_s")
         return self
 
 
@@ -104,6 +113,9 @@ class Scenario(_Part):
     format: int = FORMAT
     # The Piper voice that speaks each `say`.
     voice: str = "en_US-john-medium"
+    # These two set up the built-in aircraft.
+    firmware: Literal["1.14", "1.15", "1.16", "1.17", "1.18"] | None = None
+    seed: Annotated[int, Field(ge=0, lt=2**63)] | None = None
     steps: Annotated[tuple[Action, ...], Field(min_length=1, max_length=MAX_STEPS)]
 
     @field_validator("format")
@@ -112,6 +124,19 @@ class Scenario(_Part):
         if number != FORMAT:
             raise ValueError(f"this Hawk reads format {FORMAT}, not {number}; upgrade Hawk")
         return number
+
+
+def built_in_options(scenarios: Sequence[Scenario], *, connected: bool) -> tuple[str, ...]:
+    """The scenarios are flown in turn on one aircraft, so they must agree about it."""
+    if connected and any(step.fault for scenario in scenarios for step in scenario.steps):
+        raise SetupError("Only the built-in aircraft takes a scenario's faults. Drop --connect.")
+    options = []
+    for key in ("firmware", "seed"):
+        values = {getattr(scenario, key) for scenario in scenarios} - {None}
+        if len(values) > 1:
+            raise SetupError(f"These scenarios differ in their {key}. Replay them one at a time.")
+        options += [f"--{key}={value}" for value in values]
+    return tuple(options)
 
 
 def load_source(path: Path) -> Scenario:

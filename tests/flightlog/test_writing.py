@@ -39,7 +39,7 @@ def lines(log):
 async def test_the_header_the_events_and_the_end(begin, bus, settings):
     log = begin()
     bus.emit(heard(calls=(Move(direction="up", distance_m=math.inf),)))
-    bus.emit(Said(text='"\n\u2028é'))
+    bus.emit(Said.model_construct(text='"\n\u2028é'))
     log.close()
 
     header, order, said, end = lines(log)

@@ -19,7 +19,7 @@ NOW = {
 EVENTS = [
     *(Sent.model_construct(call=calls.Hold(), step=steps.Brake()) for _ in range(2)),
     Refused.model_construct(rule="max_move"),
-    Said(text="Holding position."),
+    Said.model_construct(text="Holding position."),
 ]
 
 
