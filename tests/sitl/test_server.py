@@ -104,7 +104,37 @@ async def test_the_process_ends_when_its_input_closes(listener):
             process.kill()
 
 
-@pytest.mark.parametrize("option", ["--to=14540", "--to=127.0.0.1:99999", "--speed=0"])
+async def test_the_process_takes_faults_from_its_options_and_its_input(listener):
+    to = f"127.0.0.1:{listener.getsockname()[1]}"
+    options = ["--to", to, "--exit-with-stdin", "--firmware=1.14", "--fault=0.1:switch land"]
+    process = await asyncio.create_subprocess_exec(
+        *COMMAND, *options, "--speed=5", stdin=subprocess.PIPE, stderr=subprocess.PIPE
+    )
+    try:
+        async with asyncio.timeout(PATIENCE_S):
+            await hear(listener, "HEARTBEAT", lambda beat: beat.custom_mode == custom_mode("land"))
+            process.stdin.write(b"\nswitch nowhere\nkill\n")
+            await hear(listener, "HEARTBEAT", lambda beat: beat.system_status == 8)
+            _, complaint = await process.communicate(b"")
+    finally:
+        if process.returncode is None:
+            process.kill()
+    assert complaint.startswith(b"Fault not applied: switch needs one of")
+    assert (complaint.count(b"\n"), process.returncode) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        "--to=14540",
+        "--to=127.0.0.1:99999",
+        "--speed=0",
+        "--firmware=1.13",
+        "--fault=kill",
+        "--fault=nan:kill",
+        "--fault=1:kil",
+    ],
+)
 def test_a_bad_option_is_named(option):
     done = subprocess.run([*COMMAND, option], capture_output=True, text=True, timeout=PATIENCE_S)
     assert done.returncode == 2
