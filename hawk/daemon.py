@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 from hawk.copilot.copilot import Copilot
 from hawk.core.bus import Bus
 from hawk.core.events import Event, Noted, SenseChanged
-from hawk.core.settings import Settings
+from hawk.core.readings import Finding
+from hawk.core.settings import Limits, Settings
 from hawk.core.spool import Spool
 from hawk.flight.aircraft import Aircraft
 from hawk.flight.manoeuvres import until
@@ -35,6 +36,9 @@ DISCOVERY_S = 10.0
 _READY_S = 4.0
 _SIMULATOR_READY_S = 30.0
 
+# Only the built-in aircraft has one.
+InjectFault = Callable[[str], None]
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -49,6 +53,7 @@ class Setup:
     simulated: bool
     whisper: "Whisper | None" = None
     voice: "tuple[Piper, Output] | None" = None
+    built_in_options: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,7 @@ class Daemon:
     copilot: Copilot
     announcer: Announcer
     listener: "Listener | None"
+    inject_fault: InjectFault | None
 
     async def settle(self) -> None:
         """Waits until Hawk has nothing left to hear, fly or say."""
@@ -78,14 +84,8 @@ async def running(setup: Setup) -> AsyncIterator[Daemon]:
     # These close from right to left. Sound is last because a frozen sound server blocks its close,
     # and that must hold up neither the parting stop nor the record of it.
     async with AsyncExitStack() as sound, AsyncExitStack() as record, AsyncExitStack() as flight:
-        wire = await Wire.open(setup.url or "udpin://127.0.0.1:0")
-        flight.callback(wire.close)
-        if setup.url is None:
-            await flight.enter_async_context(_built_in_aircraft(wire.udp_port))
-        link = MavsdkLink(wire)
-        flight.push_async_callback(link.close)
         grammar = Grammar(settings.copilot.name, settings.copilot.aliases)
-        await link.discover(DISCOVERY_S)
+        wire, link, inject = await _connect(flight, setup.url, setup.built_in_options)
 
         log = _keep_record(setup, bus, wire, record)
         announcer = Announcer(settings.limits, bus)
@@ -100,10 +100,33 @@ async def running(setup: Setup) -> AsyncIterator[Daemon]:
             ready = await aircraft.get_ready(_SIMULATOR_READY_S if setup.simulated else _READY_S)
             with _listening(setup, bus, copilot, announcer, sound) as listener:
                 bus.emit(Noted(topic="ready" if ready else "not_ready"))
-                yield Daemon(bus, wire, link, log, aircraft, copilot, announcer, listener)
+                yield Daemon(bus, wire, link, log, aircraft, copilot, announcer, listener, inject)
         except BaseException:
             await aircraft.stand_down()
             raise
+
+
+async def inspect_aircraft(url: str | None, limits: Limits) -> tuple[Finding, ...]:
+    """The preflight checks alone. Nothing here can give an order, so there is no flight to log."""
+    async with AsyncExitStack() as stack:
+        _, link, _ = await _connect(stack, url, ())
+        aircraft = stack.enter_context(closing(Aircraft(link, limits, Bus())))
+        await aircraft.get_ready(_READY_S)
+        await aircraft.read_parameters()
+        return aircraft.gate.preflight()
+
+
+async def _connect(
+    stack: AsyncExitStack, url: str | None, built_in_options: tuple[str, ...]
+) -> tuple[Wire, MavsdkLink, InjectFault | None]:
+    wire = stack.enter_context(closing(await Wire.open(url or "udpin://127.0.0.1:0")))
+    inject = None
+    if url is None:
+        inject = await stack.enter_async_context(_built_in(wire.udp_port, built_in_options))
+    link = MavsdkLink(wire)
+    stack.push_async_callback(link.close)
+    await link.discover(DISCOVERY_S)
+    return wire, link, inject
 
 
 def _keep_record(setup: Setup, bus: Bus, wire: Wire, record: AsyncExitStack) -> FlightLog:
@@ -149,6 +172,7 @@ def _listening(
         needs_check=needs_second_decode,
         on_utterance=copilot.hear,
         on_speech=announcer.pilot_talking,
+        on_health=lambda well: bus.emit(SenseChanged(sense="hearing", lost=not well)),
     )
     with closing(listener):
         if setup.kind == "fly":
@@ -163,16 +187,18 @@ def _listening(
 
 
 @asynccontextmanager
-async def _built_in_aircraft(port: int) -> AsyncIterator[None]:
+async def _built_in(port: int, options: tuple[str, ...]) -> AsyncIterator[InjectFault]:
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-m", "hawk_sitl", f"--to=127.0.0.1:{port}", "--exit-with-stdin"),
+        *options,
         stdin=asyncio.subprocess.PIPE,
         # Out of reach of Ctrl-C, so that it is still there to take Hawk's parting stop.
         start_new_session=True,
     )
+    faults = process.stdin
+    assert faults
     try:
-        yield
+        yield lambda fault: faults.write(" ".join(fault.split()).encode() + b"\n")
     finally:
-        assert process.stdin
-        process.stdin.close()
+        faults.close()
         await process.wait()

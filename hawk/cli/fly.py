@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hawk.cli.options import Config, Connect, Json, LogDir, Mute, Simulated
+from hawk.cli.options import Config, Connect, Json, LogDir, Mute, Sim, Simulated, aircraft_url
 from hawk.cli.signals import run_until_signalled
 from hawk.cli.terminal import print_event, print_json, warn
 from hawk.core.config import load_settings
-from hawk.core.errors import SetupError
 from hawk.core.settings import Settings
 from hawk.flightlog.layout import default_log_dir
 
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 def fly(
     connect: Connect = None,
     simulated: Simulated = False,
-    sim: Annotated[bool, typer.Option("--sim", help="Fly the built-in aircraft.")] = False,
+    sim: Sim = False,
     typed: Annotated[
         bool, typer.Option("--type", help="Take orders from standard input, a line each.")
     ] = False,
@@ -33,11 +32,7 @@ def fly(
     from hawk.daemon import Setup
 
     settings = load_settings(config)
-    if sim == (connect is not None):
-        raise SetupError(
-            "Choose one aircraft: --connect URL for a real one or PX4 SITL, "
-            "or --sim for the built-in one."
-        )
+    url = aircraft_url(connect, sim)
     whisper = voice = None
     if not typed:
         from hawk.hearing.whisper import Whisper
@@ -53,7 +48,7 @@ def fly(
         voice = piper, open_output(settings.voice, piper.sample_rate_hz)
     show = print_json if as_json else print_event
     log_dir = log_dir or default_log_dir()
-    setup = Setup("fly", settings, log_dir, show, connect, sim or simulated, whisper, voice)
+    setup = Setup("fly", settings, log_dir, show, url, sim or simulated, whisper, voice)
     run_until_signalled(_fly(setup, typed))
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hawk.cli import demo, fly, hear, log, parse, replay, sim
+from hawk.cli import demo, fly, hear, log, parse, preflight, replay, sim
 from hawk.cli.terminal import say, warn
 from hawk.core.errors import SetupError
 
@@ -16,7 +16,16 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (demo.demo, fly.fly, replay.replay, hear.hear, parse.parse, sim.sim):
+_COMMANDS = (
+    demo.demo,
+    fly.fly,
+    preflight.preflight,
+    replay.replay,
+    hear.hear,
+    parse.parse,
+    sim.sim,
+)
+for command in _COMMANDS:
     app.command()(command)
 app.add_typer(log.app, name="log")
 

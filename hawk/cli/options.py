@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from hawk.core.errors import SetupError
+
 Config = Annotated[
     str | None,
     typer.Option("--config", metavar="FILE", help="A settings file, or a shipped profile's name."),
@@ -21,3 +23,14 @@ Connect = Annotated[
     str | None,
     typer.Option("--connect", metavar="URL", help="udpin://HOST:PORT or serial://DEVICE:BAUD."),
 ]
+Sim = Annotated[bool, typer.Option("--sim", help="Use the built-in aircraft.")]
+
+
+def aircraft_url(connect: str | None, sim: bool) -> str | None:
+    """None means the built-in aircraft."""
+    if sim == (connect is not None):
+        raise SetupError(
+            "Choose one aircraft: --connect URL for a real one or PX4 SITL, "
+            "or --sim for the built-in one."
+        )
+    return connect

@@ -60,7 +60,7 @@ def play(
 ) -> None:
     from hawk.daemon import Setup, running
     from hawk.replay.runner import Runner
-    from hawk.replay.scenario import load_source
+    from hawk.replay.scenario import built_in_options, load_source
 
     if connect is not None and not simulated:
         raise SetupError(
@@ -68,6 +68,7 @@ def play(
             f"If {connect} is a simulator, add --simulated."
         )
     scenarios = [load_source(source) for source in sources]
+    options = built_in_options(scenarios, connected=connect is not None)
     # Hawk's voice in this run cannot be in a recording, so it is as if the pilot wore a headset.
     copilot = settings.copilot.model_copy(update={"headset": True})
     settings = settings.model_copy(update={"copilot": copilot})
@@ -76,7 +77,15 @@ def play(
         show = print_json if as_json else print_event
         folder = log_dir or default_log_dir()
         setup = Setup(
-            kind, settings, folder, show, connect, simulated=True, whisper=whisper, voice=voice
+            kind,
+            settings,
+            folder,
+            show,
+            connect,
+            simulated=True,
+            whisper=whisper,
+            voice=voice,
+            built_in_options=options,
         )
         async with running(setup) as daemon:
             runner = Runner(daemon, sound)

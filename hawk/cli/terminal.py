@@ -36,7 +36,7 @@ def print_json(entry: Entry) -> None:
 
 
 def print_event(entry: Entry) -> None:
-    if row := timeline.row(entry):
+    for row in timeline.rows(entry):
         say(f"{entry['t_s']:6.1f}  {row.label:<8}  {row.text}", row.style)
 
 

@@ -11,7 +11,7 @@ from hawk.core.state import Control, Mode, Situation
 from hawk.core.steps import Step
 
 Route = Literal["grammar", "question", "ignored"]
-Sense = Literal["link", "microphone", "speaker", "log"]
+Sense = Literal["link", "microphone", "hearing", "speaker", "log"]
 
 
 class Heard(Record):

@@ -1,10 +1,14 @@
 """Between latitude, longitude and altitude above sea level, and Hawk's frame."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import pymap3d
 
 from hawk.core.geometry import Point
+
+# The latest position and echo are asked for many times between reports.
+_to_ned = lru_cache(maxsize=16)(pymap3d.geodetic2ned)
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,7 @@ class Frame:
     ground_amsl_m: float
 
     def to_point(self, fix: Fix) -> Point:
-        north_m, east_m, _ = pymap3d.geodetic2ned(
+        north_m, east_m, _ = _to_ned(
             fix.latitude_deg, fix.longitude_deg, self.ground_amsl_m, *self._origin
         )
         height_m = fix.altitude_amsl_m - self.ground_amsl_m

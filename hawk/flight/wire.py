@@ -6,6 +6,7 @@ import os
 import re
 import select
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from serial_asyncio_fast import SerialTransport, create_serial_connection
@@ -17,6 +18,7 @@ _UDP = re.compile(r"udpin://(?P<host>[^:/]+):(?P<port>\d{1,5})")
 _SERIAL = re.compile(r"serial://(?!.*://)(?P<device>.+?)(:(?P<baud>[1-9]\d{2,6}))?")
 _RADIO_BAUD = 57600
 _MAX_PEERS = 4
+_REPLUG_S = 0.5
 
 
 def _discard(_: bytes) -> None:
@@ -44,6 +46,7 @@ class Wire(asyncio.Protocol, asyncio.DatagramProtocol):
         self.tap_sent: Callable[[bytes], None] = _discard
         self._udp: asyncio.DatagramTransport | None = None
         self._serial: SerialTransport | None = None
+        self._replugging: asyncio.Task[None] | None = None
         # PX4 sends to Hawk, and Hawk answers whoever has sent lately, oldest first.
         self._peers: dict[Any, None] = {}
 
@@ -53,7 +56,9 @@ class Wire(asyncio.Protocol, asyncio.DatagramProtocol):
         if (udp := _UDP.fullmatch(url)) and int(udp["port"]) < 2**16:
             await wire._bind(udp["host"], int(udp["port"]))
         elif serial := _SERIAL.fullmatch(url):
-            await wire._plug(serial["device"], int(serial["baud"] or _RADIO_BAUD))
+            port = serial["device"], int(serial["baud"] or _RADIO_BAUD)
+            await wire._plug(*port)
+            wire._replugging = asyncio.create_task(wire._replug(*port))
         else:
             raise SetupError(
                 f"Cannot connect to {url}. Use udpin://HOST:PORT, such as "
@@ -78,6 +83,8 @@ class Wire(asyncio.Protocol, asyncio.DatagramProtocol):
         self.tap_sent(data)
 
     def close(self) -> None:
+        if self._replugging:
+            self._replugging.cancel()
         for transport in (self._udp, self._serial):
             if transport:
                 transport.close()
@@ -108,6 +115,14 @@ class Wire(asyncio.Protocol, asyncio.DatagramProtocol):
                 f"Cannot listen on {host}:{port}: {error}. The host is an address of "
                 "this computer, such as 127.0.0.1 or 0.0.0.0."
             ) from error
+
+    async def _replug(self, device: str, baud: int) -> None:
+        """A radio whose plug has been knocked comes back by itself."""
+        while True:
+            await asyncio.sleep(_REPLUG_S)
+            if self._serial and self._serial.is_closing():
+                with suppress(SetupError):
+                    await self._plug(device, baud)
 
     async def _plug(self, device: str, baud: int) -> None:
         loop = asyncio.get_running_loop()

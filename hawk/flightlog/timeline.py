@@ -11,8 +11,30 @@ class Row(NamedTuple):
     style: str = ""
 
 
-def row(entry: Entry) -> Row | None:
-    """None for events whose whole content is in what Hawk said."""
+FINDING_STYLES = {"pass": "green", "warn": "yellow", "unknown": "yellow", "fail": "red"}
+
+
+def rows(entry: Entry) -> list[Row]:
+    """There are none for events whose whole content is in what Hawk said."""
+    if entry["event"] != "checked":
+        return [row] if (row := _row(entry)) else []
+    findings = [finding for finding in entry["findings"] if finding["result"] != "pass"]
+    if entry["asked"]:
+        return [Row(f["result"], finding_text(f), FINDING_STYLES[f["result"]]) for f in findings]
+    checks = ", ".join(dict.fromkeys(finding["check"] for finding in findings))
+    return [Row("check", f"see `hawk preflight`: {checks}", "yellow")] if findings else []
+
+
+def finding_text(finding: Entry) -> str:
+    text = f"{finding['check']}: {finding['detail']}"
+    if finding["parameter"] is None:
+        return text
+    value = "" if finding["value"] is None else f" is {finding['value']:g}"
+    remedy = "" if finding["result"] == "pass" else f"; set {finding['wanted']}"
+    return f"{text} ({finding['parameter']}{value}{remedy})"
+
+
+def _row(entry: Entry) -> Row | None:
     match entry["event"]:
         case "heard" if entry["route"] == "ignored":
             return Row("ignored", f'"{entry["text"]}" ({entry["note"]})', "dim")
@@ -28,6 +50,9 @@ def row(entry: Entry) -> Row | None:
             return Row("failed", entry["fault"], "red")
         case "control":
             return Row("control", f"{entry['control']}, in {entry['mode']} mode", "yellow")
+        case "asked" if entry["question"] == "consent":
+            # Hawk must not say the word, so it is shown.
+            return Row("plan", 'answer "confirm" or "cancel"', "yellow")
         case "aircraft_said":
             return Row("aircraft", entry["text"], "dim")
         case "scenario":

@@ -18,6 +18,8 @@ MAX_WAITING_CLIPS = 4
 MAX_BACKLOG_S = 10.0
 # Sound that stops arriving in mid-speech must not leave the pilot "talking" for ever.
 STALL_S = 2.0
+# A decode that outlasts its speech by this much has hung.
+HUNG_S = 3.0
 
 News = TypeVar("News")
 log = logging.getLogger(__name__)
@@ -37,12 +39,16 @@ class Listener:
         needs_check: Callable[[str], bool],
         on_utterance: Callable[[Utterance], None],
         on_speech: Callable[[bool], None],
+        on_health: Callable[[bool], None] = lambda well: None,
     ) -> None:
         self._loop = asyncio.get_running_loop()
         self._whisper = whisper
         self._needs_check = needs_check
         self._on_utterance = on_utterance
         self._on_speech = on_speech
+        self._on_health = on_health
+        self._healthy = True
+        self._overdue: asyncio.TimerHandle | None = None
         self._endpointer = Endpointer(settings.end_silence_s)
         self._worker = ThreadPoolExecutor(1, "whisper")
         self._backlog = _Backlog()
@@ -106,21 +112,34 @@ class Listener:
     def _decode_next(self) -> None:
         if self._waiting and not self._decoding:
             self._decoding = True
-            decode = self._loop.run_in_executor(self._worker, self._decode, self._waiting.popleft())
+            clip = self._waiting.popleft()
+            patience_s = HUNG_S + clip.ended_s - clip.started_s
+            self._overdue = self._loop.call_later(patience_s, self._set_healthy, False)
+            decode = self._loop.run_in_executor(self._worker, self._decode, clip)
             decode.add_done_callback(self._decoded)
 
-    def _decode(self, clip: Clip) -> Utterance:
+    def _decode(self, clip: Clip) -> tuple[Utterance, bool]:
         try:
-            return self._whisper.transcribe(clip, self._needs_check)
+            return self._whisper.transcribe(clip, self._needs_check), True
         except Exception:
             log.exception("An utterance could not be decoded")
-            return _lost(clip)
+            return _lost(clip), False
 
-    def _decoded(self, decode: asyncio.Future[Utterance]) -> None:
+    def _decoded(self, decode: asyncio.Future[tuple[Utterance, bool]]) -> None:
         self._decoding = False
+        if self._overdue:
+            self._overdue.cancel()
         if not self._closed:
+            utterance, worked = decode.result()
             self._decode_next()
-            self._on_utterance(decode.result())
+            self._set_healthy(worked)
+            self._on_utterance(utterance)
+
+    def _set_healthy(self, healthy: bool) -> None:
+        """A pilot who is not being heard needs to know it, before trying to say "stop"."""
+        if healthy != self._healthy and not self._closed:
+            self._healthy = healthy
+            self._on_health(healthy)
 
     def _tell(self, callback: Callable[[News], None], news: News) -> None:
         """Call back in a turn of its own, where a failure cannot lose the rest of a block."""

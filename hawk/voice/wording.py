@@ -65,6 +65,7 @@ _CONCERNS: dict[tuple[Concern, bool], Line] = {
     ("height_in_doubt", False): Line("GPS and the barometer agree again."),
     ("outside_envelope", True): Line("We are outside the limits."),
 }
+_ARRIVALS = {"takeoff": "Airborne and steady.", "move": "In position."}
 _WARNINGS = "Preflight has warnings."
 _QUESTIONS = {"how_far": "How far?", "say_again": "Say again?", "tone": ""}
 
@@ -75,7 +76,7 @@ FIXED_PHRASES = (
     _REFUSING,
     *_CONTROL.values(),
     HAND_BACK,
-    "In position.",
+    *_ARRIVALS.values(),
     *filter(None, _QUESTIONS.values()),
     *(line.text for line in _NOTES.values()),
     "Link lost.",
@@ -90,8 +91,8 @@ def line_for(event: Event, limits: Limits) -> Line | None:
         case Began():
             return _read_back(event, limits)
         case Arrived(call=call):
-            done = "Airborne and steady." if isinstance(call, calls.Takeoff) else "In position."
-            return Line(done, Urgency.CALL_OUT)
+            arrival = "takeoff" if isinstance(call, calls.Takeoff) else "move"
+            return Line(_ARRIVALS[arrival], Urgency.CALL_OUT)
         case Refused():
             return _refusal(event)
         case Failed(fault=fault, detail=detail):

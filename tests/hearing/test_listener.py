@@ -14,6 +14,7 @@ class Ears:
 
     def __init__(self, whisper, settings):
         self.heard, self.talking, self.callback_threads = [], [], set()
+        self.health = []
         self.needs_check = lambda text: False
         self.listener = Listener(
             whisper,
@@ -21,6 +22,7 @@ class Ears:
             needs_check=lambda text: self.needs_check(text),
             on_utterance=lambda utterance: self._note(self.heard, utterance),
             on_speech=lambda talking: self._note(self.talking, talking),
+            on_health=self.health.append,
         )
 
     def _note(self, notes, news):
@@ -73,6 +75,18 @@ async def test_a_failed_decode_is_reported_and_hearing_goes_on(ears, pilot_voice
     ears.listener.feed(spoken(pilot_voice, "Stop."))
     assert await ears.outcome() == [("", True), ("stop", False)]
     assert "ZeroDivisionError" in caplog.text
+    assert ears.health == [False, True]
+
+
+async def test_a_decode_that_hangs_is_a_lost_sense(ears, pilot_voice, monkeypatch):
+    monkeypatch.setattr(listener_module, "HUNG_S", 0)
+    released = threading.Event()
+    ears.needs_check = lambda text: released.wait(60) and False
+    ears.listener.feed(spoken(pilot_voice, "Stop."))
+    await until(lambda: ears.health == [False])
+    released.set()
+    assert await ears.outcome() == [("stop", False)]
+    assert ears.health == [False, True]
 
 
 async def test_an_overload_drops_the_oldest_and_says_so(ears, pilot_voice):
