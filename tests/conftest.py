@@ -6,6 +6,7 @@ from hypothesis import settings as hypothesis_settings
 
 from hawk.core.config import load_settings
 
+pytest.register_assert_rewrite("tests.cli.harness")
 pytest_plugins = ["tests.audio"]
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -22,6 +23,11 @@ def pytest_addoption(parser):
         type=Path,
         default=Path(__file__).parents[2] / "shared/data/speech",
         help="folder of third-party recordings; the tests that need it skip without it",
+    )
+    parser.addoption(
+        "--px4",
+        metavar="COMMAND",
+        help="fly the flight stories on real PX4; the command starts a fresh PX4 SITL for each",
     )
     parser.addoption(
         "--px4-traces",

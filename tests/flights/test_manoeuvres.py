@@ -2,12 +2,14 @@
 
 import asyncio
 import math
-from itertools import pairwise
+import operator
+from itertools import accumulate, pairwise
 
 import pytest
 from pytest import approx
 
 from hawk.core.geometry import shortest_turn_deg
+from hawk_sitl import Vehicle
 from tests.flights.virtual import story
 
 WANDER_M = 0.7
@@ -86,7 +88,11 @@ async def test_a_turn_goes_the_way_that_was_said(rig, side, sign, degrees):
         for a, b in pairwise([start, *await rig.path(25)])
     ]
     assert sum(turns) == approx(sign * degrees, abs=4)
-    assert sum(turn for turn in turns if turn * sign < 0) == approx(0, abs=8)
+    made_good = list(accumulate((sign * turn for turn in turns), initial=0))
+    assert max(map(operator.sub, accumulate(made_good, max), made_good)) < 8
+    # Real PX4's heading jitters in a hover, which adds up to about this much in 25 s.
+    if isinstance(rig.vehicle, Vehicle):
+        assert sum(turn for turn in turns if turn * sign < 0) == approx(0, abs=8)
     assert sum("Turning" in line for line in rig.said) == 1
     assert len(rig.sent) == math.ceil(degrees / 120)
 
@@ -206,7 +212,8 @@ async def test_from_outside_the_radius_only_the_way_in_is_open(rig):
     rig.vehicle.select_mode("hold")
     await asyncio.sleep(4)
 
-    await rig.fly("return home", "go north 1 metre", "go east 1 metre", "go south 2 metres")
+    outward = "east" if rig.truth.east_m > 0 else "west"
+    await rig.fly("return home", "go north 1 metre", f"go {outward} 1 metre", "go south 2 metres")
     assert rig.refused == ["radius"] * 3
     assert rig.sent == ["move"]
 

@@ -93,6 +93,7 @@ async def test_it_flies_with_the_transmitter_ready_for_a_takeover(rig, switch):
 @story
 async def test_a_transmitter_that_would_drop_it_blocks_take_off(rig, throttle, switch, rule):
     rig.vehicle.set_transmitter(throttle, switch)
+    await asyncio.sleep(1)
     # After a landing by the switch, PX4 reads Hold while the switch still rests on Land.
     rig.vehicle.receive(_hold_from_a_station())
     await asyncio.sleep(5)
@@ -182,3 +183,15 @@ async def test_nothing_else_moves_an_aircraft_on_the_ground(rig, order):
 
     assert rig.refused == ["on_ground"]
     assert not rig.sent
+
+
+@story
+async def test_a_joystick_on_a_simulator_is_no_transmitter(rig):
+    codec = common.MAVLink(None, 255, 190)
+    for _ in range(30):
+        rig.vehicle.receive(codec.manual_control_encode(1, 0, 0, 500, 0, 0).pack(codec))
+        await asyncio.sleep(0.1)
+    rig.type("take off")
+    await rig.until(lambda: rig.sent or rig.refused)
+
+    assert rig.sent == ["arm"]

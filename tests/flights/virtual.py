@@ -1,4 +1,7 @@
-"""Runs a flight story in virtual time, where it takes a fraction of a second."""
+"""Runs a flight story in virtual time, where it takes a fraction of a second.
+
+With `--px4`, the same story flies real PX4 on PX4's clock.
+"""
 
 import asyncio
 import functools
@@ -6,6 +9,7 @@ import inspect
 
 import async_solipsism
 
+from tests.flights.px4.flight import fly_story
 from tests.flights.rig import Rig
 
 
@@ -15,7 +19,11 @@ def story(test=None, **options):
         return functools.partial(story, **options)
 
     @functools.wraps(test)
-    def run(**arguments):
+    def run(pytestconfig, **arguments):
+        if command := pytestconfig.getoption("--px4"):
+            fly_story(command, test, arguments, options)
+            return
+
         async def fly():
             chosen = {key: arguments[key] for key in ("seed", "firmware") if key in arguments}
             async with Rig.in_memory(**options, **chosen) as rig:
@@ -26,5 +34,6 @@ def story(test=None, **options):
 
     del run.__wrapped__
     signature = inspect.signature(test)
-    run.__signature__ = signature.replace(parameters=list(signature.parameters.values())[1:])
+    first, *rest = signature.parameters.values()
+    run.__signature__ = signature.replace(parameters=[first.replace(name="pytestconfig"), *rest])
     return run
