@@ -58,7 +58,6 @@ class Runner:
         elif step.pilot:
             mode = Mode(step.pilot)
             if step.pilot in _MANUAL_MODES and not self._sticks:
-                # No sooner: PX4 reports sticks as a transmitter, which blocks take-off if unread.
                 self._sticks = asyncio.create_task(self._pilot.hold_sticks())
                 await asyncio.sleep(_STICKS_NOTICED_S)
             self._daemon.bus.emit(Staged(label="switch", text=f"the pilot selects {mode}"))

@@ -135,7 +135,7 @@ class Rule(Enum):
     # Take-off.
     TRANSMITTER_UNREAD = (
         "I cannot read the transmitter's throttle and switch.",
-        "Try again in a moment. If it persists, check the radio calibration.",
+        "Try again in a moment, or check the radio calibration. A joystick needs COM_RC_IN_MODE 1.",
     )
     THROTTLE = (
         "The throttle is not centred.",

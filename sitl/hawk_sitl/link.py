@@ -50,6 +50,9 @@ class Link:
             if handler and _is_for(self._system_id, message):
                 self._replies += handler(message) or []
 
+    def change_parameter(self, name: str, value: float) -> None:
+        self._replies += self._parameters.change(name, value)
+
     def replies(self) -> list[bytes]:
         messages, self._replies = self._replies, []
         return [self._wire.encode(message) for message in messages]

@@ -54,6 +54,11 @@ class ParameterService:
             self._parameters[name] = request.param_value
         return [self._value(name)]
 
+    def change(self, name: str, value: float) -> list[Message]:
+        """PX4 tells every station of a value that has changed."""
+        changed, self._parameters[name] = self._parameters[name] != value, value
+        return [self._value(name)] if changed else []
+
     def start_list(self, _: Message) -> list[Message]:
         self._to_list = deque(self._names)
         return []

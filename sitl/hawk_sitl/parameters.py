@@ -26,7 +26,7 @@ _EVERY_VERSION: Parameters = {
     "COM_FLTMODE6": 8,  # Stabilized
     "COM_LOW_BAT_ACT": 3,  # As in PX4's SITL. On hardware it is 0, which only warns.
     "COM_RCL_EXCEPT": 0,
-    "COM_RC_IN_MODE": 3,
+    "COM_RC_IN_MODE": 1,
     "COM_RC_LOSS_T": 0.5,
     "EKF2_BARO_CTRL": 1,
     "EKF2_GPS_CTRL": 7,

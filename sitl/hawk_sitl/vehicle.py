@@ -106,7 +106,7 @@ class Vehicle:
         if not 0 <= throttle <= 1:
             raise ValueError(f"the throttle runs from 0 to 1, not {throttle}")
         pilot.hear(Sticks(throttle=2 * throttle - 1))
-        pilot.has_transmitter = pilot.has_channels = True
+        self._connect_transmitter()
         self._autopilot.move_switch(slot)
         self._autopilot.notice_sticks()
 
@@ -116,9 +116,16 @@ class Vehicle:
             raise ValueError(f"the throttle runs from 0 to 1, not {throttle}")
         pilot = self._autopilot.pilot
         pilot.hear(pilot.sticks._replace(throttle=2 * throttle - 1))
-        pilot.has_transmitter = pilot.has_channels = True
+        self._connect_transmitter()
         pilot.slot = pilot.slot or pilot.slot_for(Mode.HOLD)
         self._autopilot.notice_sticks()
+
+    def _connect_transmitter(self) -> None:
+        pilot = self._autopilot.pilot
+        if not pilot.has_transmitter:
+            # As on a real aircraft. PX4's simulator takes only a joystick.
+            self.set_parameter("COM_RC_IN_MODE", 3)
+        pilot.has_transmitter = pilot.has_channels = True
 
     def fail(self, kind: str) -> None:
         """Make the "battery" critical, lose the "gps" or the "rc", or breach the "geofence"."""
@@ -147,7 +154,7 @@ class Vehicle:
         self._autopilot.airframe.wind.steady_ne_m_s = -cmath.rect(speed_m_s, math.radians(from_deg))
 
     def set_parameter(self, name: str, value: float) -> None:
-        self._autopilot.parameters[name] = checked_value(self.firmware, name, value)
+        self._link.change_parameter(name, checked_value(self.firmware, name, value))
 
     def set_rate_cap(self, bytes_s: float | None) -> None:
         """Scale the streams to fit, as PX4 does for MAV_0_RATE."""

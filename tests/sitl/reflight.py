@@ -84,6 +84,8 @@ class Reflight:
     def _command(self, message, sender):
         for frame in self._send(message, sender):
             ack = self._codec.decode(bytearray(frame))
+            if ack.get_type() != "COMMAND_ACK":
+                continue
             words = [str(ack.target_system), command_name(ack.command), result_name(ack.result)]
             self.events.append((self._now_s, "ack", words))
         self._look()
