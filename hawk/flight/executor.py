@@ -130,10 +130,10 @@ class Executor:
 
     def _plan(self, order: Order) -> bool:
         gate, kept = self._gate, self._kept_by(order.queued)
-        if isinstance(order.calls[0], calls.Takeoff) and gate.telemetry.on_ground and not kept:
-            gate.bus.emit(Checked(findings=gate.preflight(), asked=False))
         plan = rehearse(order.calls, self.outlook(order.queued), gate.limits)
         if isinstance(plan, Rejection):
+            if plan.refusal.rule is Rule.UNSAFE_PARAMETER:
+                gate.bus.emit(Checked(findings=gate.preflight(), asked=False))
             gate.refuse(plan.refusal, plan.call, order.words.text, plan.state)
         elif kept + len(order.calls) > MAX_QUEUED_CALLS:
             gate.refuse(Refusal(Rule.QUEUE_FULL), order.calls[0], order.words.text)
@@ -141,6 +141,8 @@ class Executor:
             return True
         else:
             self._drop_jobs(keep=kept)
+            if isinstance(order.calls[0], calls.Takeoff):
+                gate.bus.emit(Checked(findings=gate.preflight(), asked=False))
             if kept or order.confirmed_s is not None:
                 gate.bus.emit(Noted(topic="queued" if kept else "proceeding"))
             pairs = enumerate(zip(order.calls, plan.ends, strict=True))
