@@ -1,17 +1,32 @@
 """Where PX4 is and what it is doing, read from a link that Hawk does not share."""
 
 import math
+from dataclasses import dataclass
 
 from pymavlink.dialects.v20 import development as mavlink
 
-from hawk_sitl.modes import ENCODINGS
-from hawk_sitl.vehicle import Truth
+from hawk_sitl.modes import ENCODINGS, Mode
 from tests.flights.px4.port import TICK
 
 _EARTH_M = 6_371_000
 _MODES = {encoding.custom_mode: mode for mode, encoding in ENCODINGS.items()}
 _ESTIMATE, _GROUND_TRUTH = "GLOBAL_POSITION_INT", "HIL_STATE_QUATERNION"
 _NOT_STREAMS = ("COMMAND_", "MISSION_", "PARAM_", "STATUSTEXT", "EVENT", "UNKNOWN")
+
+
+@dataclass(frozen=True)
+class Truth:
+    """Distances are from where the aircraft first armed."""
+
+    north_m: float
+    east_m: float
+    height_m: float
+    heading_deg: float
+    speed_m_s: float
+    armed: bool
+    mode: Mode | None
+    failsafe: bool
+    on_ground: bool
 
 
 class Onlooker:
@@ -56,7 +71,6 @@ class Onlooker:
 
     @property
     def truth(self):
-        """Distances are from where the aircraft first armed."""
         place, origin = self.latest[self._place], self._origin
         metres = math.radians(1e-7) * _EARTH_M
         landed_state = self.latest["EXTENDED_SYS_STATE"].landed_state

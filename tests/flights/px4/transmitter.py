@@ -15,6 +15,8 @@ PARAMETERS = {
     **{f"COM_FLTMODE{slot}": ENCODINGS[mode].switch_value for slot, mode in enumerate(SLOTS, 1)},
 }
 _FRAME_S = 0.04
+# PX4 ignores a receiver's first frames.
+_FRAMES_TO_LOCK = 12
 
 
 class Transmitter:
@@ -24,7 +26,12 @@ class Transmitter:
         self._port = port
         self.roll = self.pitch = self.throttle = 0.0
         self.switch = Mode.HOLD
-        self.killed = self.silent = False
+        self.on = self.killed = self.silent = False
+        self._frames_sent = 0
+
+    @property
+    def heard(self):
+        return self._frames_sent > _FRAMES_TO_LOCK
 
     async def run(self):
         while True:
@@ -32,8 +39,9 @@ class Transmitter:
             await asyncio.sleep(_FRAME_S)
 
     def send(self):
-        if self.silent:
+        if self.silent or not self.on:
             return
+        self._frames_sent += 1
         switch = (2 * SLOTS.index(self.switch) + 1) / len(SLOTS) - 1
         positions = (
             self.roll,

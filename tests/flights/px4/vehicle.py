@@ -5,15 +5,18 @@ import cmath
 import math
 import struct
 
+import pytest
 from pymavlink.dialects.v20 import development as mavlink
 
-from hawk_sitl.modes import ENCODINGS, Mode
+from hawk_sitl import Vehicle
+from hawk_sitl.modes import ENCODINGS, FLOWN_BY_STICKS, Mode
 from tests.flights.px4.onlooker import Onlooker
 from tests.flights.px4.transmitter import PARAMETERS, SLOTS, Transmitter
 
 _READY_S = 60
 _POLL_S = 0.1
 _JOG_S = 0.2
+_EMPTY_PERCENT = 5
 _FULL_SPEED_M_S = 10
 _FULL_CLIMB_M_S = 3
 # Each parameter's value when failed, and when sound.
@@ -25,19 +28,23 @@ _FAULTS = {
 
 
 class Px4Vehicle:
-    """The transmitter is always on, because PX4 refuses the manual modes without one.
+    """The transmitter comes on when the pilot first needs it, or else at the first take-off.
 
-    As with the built-in aircraft, Hawk gets its channels only after `set_transmitter`.
+    In the air it has to be on already, because PX4 ignores a switch until it moves.
     """
 
     def __init__(self, port, *, ground_truth):
         self._port = port
         self._onlooker = Onlooker(port, ground_truth=ground_truth)
         self._transmitter = Transmitter(port)
-        self._shows_channels = False
         self._frames = []
         self._unconfirmed = set()
         port.on_station_packet = self._on_station_packet
+
+    def __getattr__(self, name):
+        if not name.startswith("_") and hasattr(Vehicle, name):
+            pytest.skip(f"only the built-in aircraft has {name}")
+        raise AttributeError(name)
 
     async def run(self):
         await asyncio.gather(self._port.run(), self._transmitter.run(), self._beat())
@@ -48,13 +55,13 @@ class Px4Vehicle:
             while self._unconfirmed or not self._onlooker.ready_to_arm:
                 self._onlooker.ask_for_streams()
                 for name in self._unconfirmed:
-                    self._set_parameter(name, PARAMETERS[name])
+                    self.set_parameter(name, PARAMETERS[name])
                 await asyncio.sleep(0.5)
             # PX4 refuses Mission in flight unless it has one.
             self._port.station.mission_count_send(1, 1, 1)
             while "MISSION_ACK" not in self._onlooker.latest:  # noqa: ASYNC110
                 await asyncio.sleep(_POLL_S)
-        self._port.on_api_frame = self._on_api_frame
+        self._port.on_api_frame = self._frames.append
 
     @property
     def truth(self):
@@ -64,16 +71,20 @@ class Px4Vehicle:
         self._port.write_api(data)
 
     def step(self, _dt_s):
-        frames, self._frames = self._frames, []
+        self._transmitter.on |= not self.truth.on_ground
+        frames = self._frames.copy()
+        self._frames.clear()
         return frames
 
     def select_mode(self, name):
-        """By the switch, or by command where it has no such position or rests there already."""
+        """By the switch where moving it would have an effect, and otherwise by command."""
         mode, transmitter = Mode(name), self._transmitter
-        if mode in SLOTS and mode is not transmitter.switch:
+        by_switch = transmitter.heard and mode in SLOTS and mode is not transmitter.switch
+        if mode in SLOTS:
             transmitter.switch = mode
-            transmitter.send()
-        else:
+        transmitter.on |= mode in FLOWN_BY_STICKS
+        transmitter.send()
+        if not by_switch:
             encoding = ENCODINGS[mode]
             self._port.command(mavlink.MAV_CMD_DO_SET_MODE, 1, encoding.main, encoding.sub)
 
@@ -97,7 +108,7 @@ class Px4Vehicle:
 
     def set_transmitter(self, throttle=0.5, switch="hold"):
         self._transmitter.throttle, self._transmitter.switch = 2 * throttle - 1, Mode(switch)
-        self._shows_channels = True
+        self._transmitter.on = True
 
     def fail(self, kind):
         self._set_failed(kind, failed=True)
@@ -112,13 +123,17 @@ class Px4Vehicle:
             1, 1, mavlink.MAV_FRAME_GLOBAL, mavlink.MAV_CMD_DO_SET_HOME, 0, 0, 0, 0, 0, 0, *place
         )
 
-    def _set_failed(self, kind, *, failed):
-        if kind == "rc":
-            self._transmitter.silent = failed
-        for name, (when_failed, when_sound) in _FAULTS[kind].items():
-            self._set_parameter(name, when_failed if failed else when_sound)
+    def set_battery(self, percent):
+        """PX4's simulated battery is full whenever it is disarmed, unless it is made empty."""
+        if percent < _EMPTY_PERCENT:
+            unit, failure = mavlink.FAILURE_UNIT_SYSTEM_BATTERY, mavlink.FAILURE_TYPE_OFF
+            self._port.command(mavlink.MAV_CMD_INJECT_FAILURE, unit, failure)
+        else:
+            self.set_parameter("SIM_BAT_MIN_PCT", float(percent))
+            self.set_parameter("SIM_BAT_DRAIN", 1.0)
 
-    def _set_parameter(self, name, value):
+    def set_parameter(self, name, value):
+        """The value's type must be the parameter's."""
         kind = mavlink.MAV_PARAM_TYPE_REAL32
         if isinstance(value, int):
             # PX4 packs an integer's bytes into the float.
@@ -126,10 +141,13 @@ class Px4Vehicle:
             kind = mavlink.MAV_PARAM_TYPE_INT32
         self._port.station.param_set_send(1, 1, name.encode(), value, kind)
 
-    def _on_api_frame(self, frame):
-        message_id = int.from_bytes(frame[7:10], "little")
-        if self._shows_channels or message_id != mavlink.MAVLINK_MSG_ID_RC_CHANNELS:
-            self._frames.append(frame)
+    def _set_failed(self, kind, *, failed):
+        if kind not in _FAULTS:
+            pytest.skip(f"only the built-in aircraft has the {kind} fault")
+        if kind == "rc":
+            self._transmitter.silent = failed
+        for name, (when_failed, when_sound) in _FAULTS[kind].items():
+            self.set_parameter(name, when_failed if failed else when_sound)
 
     def _on_station_packet(self, packet):
         self._onlooker.take(packet)
