@@ -91,7 +91,7 @@ def _descent(step: Reposition, now: Situation, limits: Limits) -> Refusal | None
 
 def _level_flight(step: Reposition, position: Point, limits: Limits) -> Refusal | None:
     lowest_m = min(step.start.height_m, step.target.height_m, position.height_m + NEAR_HEIGHT_M)
-    travels = step.start.ground_distance_m(step.target) > EPSILON_M
+    travels = exceeds(step.start.ground_distance_m(step.target), 0)
     if travels and exceeds(limits.min_move_height_m, lowest_m):
         return Refusal(Rule.MOVE_FLOOR, limits.min_move_height_m)
     return None

@@ -172,9 +172,11 @@ def _aircraft(readings: Readings, now: Situation, limits: Limits) -> Iterator[Fi
     yield _finding("transmitter", connected, "connected" if connected else "none to take over with")
 
     fix, satellites = readings.gps_fix_type, now.satellites
-    good = None if fix is None or satellites is None else fix >= _FIX_3D
-    enough = good and (satellites or 0) >= _LEAST_SATELLITES
-    yield _finding("GPS", enough, f"fix type {fix}, {satellites} satellites")
+    if fix is None or satellites is None:
+        yield _unreported("GPS")
+    else:
+        enough = fix >= _FIX_3D and satellites >= _LEAST_SATELLITES
+        yield _finding("GPS", enough, f"fix type {fix}, {satellites} satellites")
     percent = now.battery_percent
     charged = None if percent is None else percent >= _LEAST_BATTERY_PERCENT
     yield _finding("battery", charged, f"{percent}%")
@@ -186,7 +188,7 @@ def _aircraft(readings: Readings, now: Situation, limits: Limits) -> Iterator[Fi
 
 def _firmware(version: tuple[int, int] | None) -> Finding:
     if version is None:
-        return _finding("firmware", None, "")
+        return _unreported("firmware")
     name = "PX4 v{}.{}".format(*version)
     if not OLDEST_FIRMWARE <= version <= NEWEST_FIRMWARE:
         return _finding("firmware", False, f"{name}, and Hawk knows v1.14 to v1.18")
@@ -197,5 +199,9 @@ def _firmware(version: tuple[int, int] | None) -> Finding:
 
 def _finding(check: str, good: bool | None, detail: str) -> Finding:
     if good is None:
-        return Finding(check=check, result="unknown", detail="the aircraft did not report it")
+        return _unreported(check)
     return Finding(check=check, result="pass" if good else "warn", detail=detail)
+
+
+def _unreported(check: str) -> Finding:
+    return Finding(check=check, result="unknown", detail="the aircraft did not report it")

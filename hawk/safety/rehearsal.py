@@ -55,7 +55,7 @@ def rehearse(calls: Sequence[Call], now: Situation, limits: Limits) -> Plan | Re
 def _effect(step: Step, now: Situation) -> dict[str, object]:
     match step:
         case Arm():
-            return {"armed": True, "saw_arming": True, "phase": Phase.ARMING}
+            return {"armed": True, "saw_arming": True}
         case Takeoff():
             assert now.position
             above = now.position.at_height(step.height_m)

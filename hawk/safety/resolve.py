@@ -10,7 +10,7 @@ from hawk.core.settings import Limits
 from hawk.core.state import Situation
 from hawk.core.steps import Reposition, Step
 from hawk.safety.aircraft_rules import TO_MOVE, first_broken
-from hawk.safety.envelope import EPSILON_M, is_near
+from hawk.safety.envelope import EPSILON_M, exceeds, is_near
 from hawk.safety.rules import Refusal, Rule
 
 # PX4 always turns the short way, so an ordered turn goes in legs well short of 180 degrees.
@@ -65,7 +65,7 @@ def _motion(call: Call, origin: _Origin, limits: Limits) -> tuple[Step, ...] | R
             target = origin.towards(direction, distance_m)
             return _bad(distance_m) or (origin.to(target, speed_m_s=limits.creep_speed_m_s),)
         case calls.SetHeight(height_m=height_m):
-            if abs(height_m - origin.point.height_m) <= EPSILON_M:
+            if math.isclose(height_m, origin.point.height_m, abs_tol=EPSILON_M):
                 return Refusal(Rule.ALREADY_THERE)
             return _bad(height_m) or (origin.to(origin.point.at_height(height_m)),)
         case calls.Yaw(direction=side, degrees=degrees):
@@ -73,7 +73,7 @@ def _motion(call: Call, origin: _Origin, limits: Limits) -> tuple[Step, ...] | R
             return _bad(degrees) or _over_a_circle(degrees) or _turn(origin, signed_deg)
         case calls.Face(heading_deg=heading_deg):
             # North is the one amount that may be zero.
-            refusal = _bad(heading_deg or 360) or _over_a_circle(heading_deg)
+            refusal = None if heading_deg == 0 else _bad(heading_deg) or _over_a_circle(heading_deg)
             return refusal or (origin.to(origin.point, heading_deg=heading_deg % 360),)
         case calls.ReturnHome():
             return _return_home(origin, limits)
@@ -99,7 +99,7 @@ def _return_home(origin: _Origin, limits: Limits) -> tuple[Step, ...]:
     """Never PX4's own Return, which climbs to 30 m."""
     climb: tuple[Step, ...] = ()
     height_m = min(max(origin.point.height_m, limits.min_move_height_m), limits.max_height_m)
-    if abs(height_m - origin.point.height_m) > EPSILON_M:
+    if exceeds(abs(height_m - origin.point.height_m), 0):
         inside = origin.point.at_height(height_m)
         climb = (origin.to(inside, homeward=True),)
         origin = _Origin(inside, origin.heading_deg, origin.speed_m_s)

@@ -237,6 +237,6 @@ class Refusal:
     def _audible_amount_m(self) -> float:
         # Rounding must not give "five metres is over the five metre limit".
         excess_m = self.amount_m - self.limit_m
-        if 0 < abs(excess_m) < 0.01:
+        if abs(excess_m) < 0.01:
             return self.limit_m + math.copysign(0.01, excess_m)
         return self.amount_m
