@@ -6,6 +6,7 @@ from hawk.core.config import load_settings
 from hawk.core.geometry import Point
 from hawk.core.state import Control, Mode, Phase, Situation
 from hawk.safety.rehearsal import Rejection, rehearse
+from hawk.safety.validator import Approved, judge
 
 LIMITS = load_settings().limits
 
@@ -53,3 +54,9 @@ def broken(call, now, limits=LIMITS):
     """The name of the rule that refuses the call, or None."""
     plan = rehearse([call], now, limits)
     return plan.refusal.rule.key if isinstance(plan, Rejection) else None
+
+
+def verdict(step, now):
+    """The name of the rule that refuses the step, or None."""
+    found = judge(step, now, LIMITS)
+    return None if found == Approved(step) else found.rule.key

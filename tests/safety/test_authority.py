@@ -2,10 +2,11 @@
 
 import pytest
 
-from hawk.core.calls import Land, Takeoff
+from hawk.core.calls import Land, Move, Takeoff
 from hawk.core.orders import Order
 from hawk.core.speech import Utterance
-from hawk.safety.authority import check_age, check_words, needs_second_decode
+from hawk.safety.authority import check_age, check_words, mentions_landing, needs_second_decode
+from hawk.safety.rules import Refusal, Rule
 from hawk.understanding.grammar import Grammar
 from hawk.understanding.reading import Orders
 from tests.safety.situations import LIMITS
@@ -16,6 +17,7 @@ def rule(call, text, unprompted=None, source="heard", named=True):
     objection = check_words(
         Order((call,), Utterance(text, source, 0, 1, unprompted), named, "Hawk")
     )
+    assert objection is None or objection[0] is call
     return objection and objection[1].rule.key
 
 
@@ -45,6 +47,70 @@ def rule(call, text, unprompted=None, source="heard", named=True):
 @pytest.mark.parametrize("source", ["heard", "typed"])
 def test_a_takeoff_call_needs_a_plain_order_in_the_words(text, source):
     assert rule(Takeoff(), text, text, source) == "not_ordered"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hawk, take off",
+        "HAWK, TAKE OFF!",
+        "Hawk, take-off to three metres",
+        "Hawk, lift off and then go forward two metres",
+        "Okay Hawk, please launch now",
+        "Hawk, go ahead and take off, thank you",
+        "Hawk, take off. Hawk, take off.",
+        # The name, misheard.
+        "Porklift off",
+        "Ork, take off. Ork, take off.",
+    ],
+)
+def test_a_plain_order_takes_off(text):
+    assert rule(Takeoff(), text, text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "named", "passes"),
+    [
+        ("Ork, take off", True, True),
+        ("Ork, take off", False, False),
+        ("Ork might take off", True, False),
+        ("Ork, Ork, take off", True, False),
+        ("Hawk, maybe take off", True, False),
+        ("Okay Hawk, maybe take off", True, False),
+        ("Ork, take off, Hawk", True, True),
+        ("Ork, launch, Hawk", True, True),
+    ],
+)
+def test_one_stray_word_is_forgiven_only_where_it_stands_for_the_name(text, named, passes):
+    assert rule(Takeoff(), text, source="typed", named=named) == (None if passes else "not_ordered")
+
+
+@pytest.mark.parametrize(
+    "negation", ["no", "not", "never", "cannot", "dont", "won't", "cancel", "negative", "without"]
+)
+def test_a_negation_anywhere_spoils_a_take_off_or_a_landing(negation):
+    assert rule(Takeoff(), f"Hawk, take off and {negation} climb") == "not_ordered"
+    assert rule(Land(), "Land.", f"Land, {negation}") == "not_borne_out"
+
+
+def test_every_call_of_a_chain_is_checked():
+    up, words = Move(direction="up", distance_m=1), Utterance("Up one metre", "heard", 0, 1)
+
+    assert check_words(Order((up,), words)) is None
+    assert check_words(Order((up, Land()), words)) == (Land(), Refusal(Rule.NOT_BORNE_OUT))
+
+
+@pytest.mark.parametrize("unprompted", ["Land.", "Hawkland", "Portland.", "Touch down"])
+def test_a_land_is_borne_out_even_with_the_name_glued_on(unprompted):
+    assert rule(Land(), "Hawk, land.", unprompted) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "landing", "decoded_again"),
+    [("Land.", True, True), ("Take off.", False, True), ("Left two metres.", False, False)],
+)
+def test_only_take_off_and_landing_are_decoded_again(text, landing, decoded_again):
+    assert (mentions_landing(text), needs_second_decode(text)) == (landing, decoded_again)
 
 
 def test_only_heard_speech_needs_the_name_and_the_second_decode():
@@ -92,8 +158,21 @@ def test_every_take_off_and_landing_in_the_grammar_passes_these_checks():
     assert checked > 40
 
 
-@pytest.mark.parametrize(("age_s", "expired"), [(7.999, False), (8, False), (8.001, True)])
-def test_an_order_may_be_eight_seconds_old(age_s, expired):
-    order = Order((Land(),), Utterance("land", "typed", 0, 0))
+def lateness(now_s, interrupted_s=0, confirmed_s=None, **since):
+    """The words end at 100 s."""
+    order = Order((Land(),), Utterance("land", "typed", 99, 100), confirmed_s=confirmed_s)
+    refusal = check_age(order, now_s, interrupted_s, LIMITS, **since)
+    return refusal and refusal.rule.key
 
-    assert bool(check_age(order, age_s, -1, LIMITS)) == expired
+
+def test_an_order_may_be_eight_seconds_old():
+    assert [lateness(now_s) for now_s in (107.999, 108, 108.001)] == [None, None, "expired"]
+
+
+@pytest.mark.parametrize("restart", ["confirmed_s", "since_s"])
+def test_consent_or_the_end_of_a_take_off_restarts_the_eight_seconds(restart):
+    assert [lateness(now_s, **{restart: 112}) for now_s in (120, 120.001)] == [None, "expired"]
+
+
+def test_a_stop_after_an_orders_words_drops_it():
+    assert [lateness(101, stop_s) for stop_s in (99.5, 100, 100.001)] == [None, None, "overtaken"]

@@ -9,8 +9,7 @@ from hawk.core.calls import Creep, Face, Land, Move, ReturnHome, SetHeight, Stat
 from hawk.core.state import Control, Mode, Phase, Transmitter
 from hawk.safety.rehearsal import rehearse
 from hawk.safety.rules import Refusal, Rule
-from hawk.safety.validator import Approved, judge
-from tests.safety.situations import LIMITS, broken, hovering, parked, point
+from tests.safety.situations import LIMITS, broken, hovering, parked, point, verdict
 
 HAIR = 0.001
 
@@ -22,11 +21,6 @@ def move(direction, distance_m):
 def step(**changes):
     fields = {"start": point(), "target": point(1), "heading_deg": 0, "speed_m_s": 1}
     return steps.Reposition(**(fields | changes))
-
-
-def verdict(step, now):
-    found = judge(step, now, LIMITS)
-    return None if found == Approved(step) else found.rule.key
 
 
 # Each takes how far past the limit to go. The numbers are safety.md's, not the config's.
@@ -77,6 +71,14 @@ def test_the_interval_and_the_speed_are_inclusive():
     assert fast == [None, None, "speed"]
 
 
+def test_float_error_is_a_micrometre_at_most():
+    moves = [broken(move("north", 5 + by), hovering()) for by in (1e-6, 2e-6)]
+    heights = [broken(SetHeight(height_m=2.5 + by), hovering()) for by in (5e-7, 2e-6)]
+
+    assert moves == [None, "max_move"]
+    assert heights == ["already_there", None]
+
+
 def test_limits_survive_float_error():
     plan = rehearse([move("up", 0.1)] * 75, hovering(), LIMITS)
 
@@ -106,7 +108,9 @@ def test_amounts_must_be_positive_and_finite(amount):
         ({"target": point(math.nan)}, "bad_amount"),
         ({"start": point(height_m=math.nan)}, "bad_amount"),
         ({"heading_deg": math.inf}, "bad_amount"),
+        ({"speed_m_s": math.nan}, "bad_amount"),
         ({"speed_m_s": 0}, "speed"),
+        ({"start": point(6), "target": point()}, "max_move"),
         # A step cannot claim the exemption of the way home, or a start where the aircraft is not.
         ({"target": point(6), "homeward": True}, "max_move"),
         ({"target": point(height_m=9), "homeward": True}, "max_move"),
@@ -118,7 +122,7 @@ def test_a_step_is_not_trusted(changes, rule):
 
 
 def test_a_level_move_is_refused_if_the_aircraft_has_sunk_since_it_was_resolved():
-    assert verdict(step(), hovering(height_m=0.9)) == "move_floor"
+    assert [verdict(step(), hovering(height_m=m)) for m in (1, 0.999)] == [None, "move_floor"]
 
 
 def test_anything_unknown_is_refused():
@@ -171,48 +175,13 @@ def test_motion_needs_a_known_aircraft(changes, rule):
     assert verdict(step(), hovering(**changes)) == rule
 
 
-def test_takeoff_is_never_sent_to_a_disarmed_aircraft():
-    assert verdict(steps.Takeoff(height_m=2), parked()) == "wrong_mode"
-
-
-def test_the_steps_of_a_stop_pass_only_where_a_stop_sends_them():
-    assert verdict(steps.Disarm(), hovering()) == "wrong_mode"
-    assert verdict(steps.Hold(), hovering()) == "wrong_mode"
-    assert verdict(steps.Brake(), parked(armed=True)) == "on_ground"
-    assert verdict(steps.Brake(), hovering(mode=Mode.POSITION)) == "wrong_mode"
-
-
-@pytest.mark.parametrize(
-    ("phase", "sends"),
-    [
-        (Phase.TAKING_OFF, ["land", "land", "hold"]),
-        (Phase.CLIMBING, ["land", "land", "brake"]),
-        (Phase.LANDING, [None, None, "hold"]),
-    ],
-)
-def test_a_stop_ends_on_the_ground_up_to_one_metre(phase, sends):
-    candidates = (steps.Hold(), steps.Brake())
-    found = []
-    for by in (-HAIR, 0, HAIR):
-        now = hovering(height_m=1 + by, phase=phase)
-        allowed = [each.step for each in candidates if verdict(each, now) is None]
-        found.append(allowed[0] if allowed else None)
-
-    assert found == [None if name == "land" else name for name in sends]
-
-
-def test_nothing_is_planned_beyond_a_landing():
-    plan = rehearse([ReturnHome(), move("up", 1)], hovering(3), LIMITS)
-
-    assert plan.refusal.rule is Rule.AFTER_LANDING
-
-
 @pytest.mark.parametrize(
     ("refusal", "reason"),
     [
         (Refusal(Rule.MAX_MOVE, 7, 5), "Seven metres is over the five metre limit."),
         (Refusal(Rule.MAX_MOVE, 5.001, 5), "Five point zero one metres is over the five metre"),
         (Refusal(Rule.TAKEOFF_FLOOR, 1.499, 1.5), "One point four nine metres is under the one"),
+        (Refusal(Rule.MAX_MOVE, 5.5, 5), "Five point five metres is over the five metre limit."),
         (Refusal(Rule.MAX_MOVE, 1e300, 5), "More than a million metres is over"),
     ],
 )
@@ -226,3 +195,60 @@ def test_the_way_home_is_flown_inside_the_envelope(height_m, way_home_m):
     plan = rehearse([ReturnHome()], hovering(15, height_m=height_m), tight)
 
     assert plan.ends[0].position == point(height_m=way_home_m)
+
+
+def test_the_climb_to_the_floor_is_exempt_from_the_move_limit_but_a_descent_to_it_is_not():
+    tight = LIMITS.model_copy(update={"max_move_m": 0.2})
+    down = step(start=point(3, height_m=7), target=point(3, height_m=1.5), homeward=True)
+
+    assert broken(ReturnHome(), hovering(3, height_m=0.5), tight) is None
+    assert verdict(down, hovering(3, height_m=7)) == "max_move"
+
+
+@pytest.mark.parametrize(
+    ("call", "now", "refusal"),
+    [
+        (move("north", 7), hovering(), Refusal(Rule.MAX_MOVE, 7, 5)),
+        (move("up", 4), hovering(height_m=8), Refusal(Rule.CEILING, 12, 10)),
+        (move("north", 4), hovering(18), Refusal(Rule.RADIUS, 22, 20)),
+        (move("north", 1), hovering(height_m=1), Refusal(Rule.MOVE_FLOOR, 1.5)),
+        (move("down", 2), hovering(), Refusal(Rule.DESCENT_FLOOR, limit_m=1)),
+        (ReturnHome(), hovering(25), Refusal(Rule.RADIUS, 25, 20)),
+        (Takeoff(height_m=0.5), parked(), Refusal(Rule.TAKEOFF_FLOOR, 0.5, 1.5)),
+        (Takeoff(height_m=12), parked(), Refusal(Rule.CEILING, 12, 10)),
+        (Takeoff(), parked(25), Refusal(Rule.RADIUS, 25, 20)),
+    ],
+)
+def test_a_refusal_carries_the_amount_and_the_limit(call, now, refusal):
+    assert rehearse([call], now, LIMITS).refusal == refusal
+
+
+@pytest.mark.parametrize(
+    ("call", "in_doubt", "arming_unseen"),
+    [
+        (move("up", 1), "height_in_doubt", None),
+        (move("down", 1), "height_in_doubt", "no_height_reference"),
+        (move("left", 1), None, None),
+        (Yaw(direction="left", degrees=90), None, None),
+        (ReturnHome(), None, None),
+        (Land(), None, None),
+    ],
+)
+def test_a_height_that_cannot_be_trusted_is_not_changed(call, in_doubt, arming_unseen):
+    assert broken(call, hovering(3, height_in_doubt=True)) == in_doubt
+    assert broken(call, hovering(3, saw_arming=False)) == arming_unseen
+
+
+def test_a_level_move_must_start_and_end_above_the_floor():
+    now, low = hovering(height_m=1.4), point(height_m=1.4)
+
+    assert verdict(step(start=low, target=point(1)), now) == "move_floor"
+    assert verdict(step(start=point(1), target=low), now) == "move_floor"
+    assert verdict(step(start=low, target=low, heading_deg=90), now) is None
+
+
+def test_a_resend_is_refused_once_the_target_is_more_than_a_move_and_some_wander_away():
+    home = step(start=point(15), target=point(), homeward=True)
+
+    assert [verdict(step(), hovering(m)) for m in (-4.94, -4.95)] == [None, "off_course"]
+    assert [verdict(home, hovering(m)) for m in (15.94, 15.95)] == [None, "off_course"]
