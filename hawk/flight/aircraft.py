@@ -131,21 +131,19 @@ class Aircraft:
         gate, telemetry = self.gate, self.gate.telemetry
         holding = telemetry.mode.value is Mode.HOLD and telemetry.armed.value and telemetry.airborne
         if not holding or gate.latch.control is not Control.HAWK:
-            gate.targets.out_of_hold(now_s)
+            gate.targets.out_of_hold()
             return
         if message.name != "POSITION_TARGET_GLOBAL_INT" or gate.latch.phase is not Phase.IDLE:
             return
         echo = gate.echo
-        surprise = gate.targets.see(echo, telemetry.echo.made_s) if echo else None
-        if self.executor.stopping:
-            return
-        if surprise is Surprise.REVIVED:
+        surprise = gate.targets.see(echo) if echo else None
+        if surprise is Surprise.REVIVED and not self.executor.stopping:
             self.executor.stop("(a cancelled target came back)", now_s)
         elif surprise is Surprise.FOREIGN:
             if self.executor.moving:
                 asyncio.get_running_loop().call_later(_MODE_SHOWS_S, self._report_foreign_target)
             self.executor.abandon(now_s)
-            gate.targets.let_go(now_s)
+            gate.targets.let_go()
 
     def _report_foreign_target(self) -> None:
         # A takeover shows in the echo before the mode, and has its own, better announcement.
@@ -174,7 +172,7 @@ class Aircraft:
                 self._bus.emit(Failed(fault="link_lost"))
             self.executor.abandon(now_s)
             # A move that is still in the radio's buffer is stopped when it turns up.
-            gate.targets.let_go_unless_echoed(now_s)
+            gate.targets.let_go_unless_echoed()
         elif was_lost and age_s <= gate.limits.position_age_s:
             gate.lost_senses.discard("link")
             self._bus.emit(SenseChanged(sense="link", lost=False))

@@ -99,7 +99,7 @@ class Gate:
             # The heartbeat's age, since nothing else reports a failsafe in Hold or a kill.
             mode_age_s=now_s - telemetry.armed.made_s,
             saw_arming=telemetry.saw_arming,
-            held=self.targets.held,
+            held=self.targets.held or (self.echo if telemetry.mode.value is Mode.HOLD else None),
             ordered_heading_deg=self.ordered_heading_deg,
             since_motion_s=self.since_motion_s,
             height_in_doubt=health.witnesses.in_doubt,
@@ -170,10 +170,11 @@ class Gate:
                 self._motion_s = now_s
             case Land():
                 self.latch.sent_mode(Mode.LAND, now_s)
-                self.targets.let_go(now_s)
+                self.targets.leave_to_px4()
             case Hold():
                 self.latch.sent_mode(Mode.HOLD, now_s)
+                self.targets.leave_to_px4()
             case Brake():
-                self.targets.let_go(now_s)
+                self.targets.leave_to_px4()
                 # A stop never waits, but the next move does, so the two cannot swap on the radio.
                 self._motion_s = now_s

@@ -90,7 +90,7 @@ class Manoeuvre:
                 await self._get_echoed(sent, step)
             except AbandonedError:
                 # Should it turn up late after all, it is stopped.
-                self._gate.targets.let_go(self._gate.time_s())
+                self._gate.targets.let_go()
                 raise
             if last or not step.turn_deg:
                 await self._arrive(step)

@@ -12,10 +12,11 @@ from typing import Any
 from mavsdk import ComponentType, Configuration, Mavsdk
 from mavsdk.logging import log_subscribe
 from mavsdk.plugins.mavlink_direct import MavlinkDirect, MavlinkMessage
-from pymavlink.dialects.v20 import common as mavlink
+from pymavlink.dialects.v20 import development as mavlink
 
 from hawk.core.errors import SetupError
 from hawk.flight.link import AUTOPILOT_COMPONENT_ID, Message
+from hawk.flight.old_news import OldNews
 from hawk.flight.wire import Wire
 
 _DISCOVERY_POLL_S = 0.02
@@ -39,6 +40,7 @@ class MavsdkLink:
         self._on_message: Callable[[Message], None] = lambda _: None
         self._parser = mavlink.MAVLink(None)
         self._parser.robust_parsing = True
+        self._old_news = OldNews()
         wire.on_bytes = self._take
 
     async def discover(self, timeout_s: float) -> None:
@@ -65,11 +67,18 @@ class MavsdkLink:
         self._direct.subscribe_message("", received)
 
     def _take(self, data: bytes) -> None:
-        self._sdk.pass_received_raw_bytes(data)
-        # A telemetry radio reports under a system id of its own, which MAVSDK discards.
+        """MAVSDK shows neither sequence numbers nor a radio's reports, so both are read here."""
         for packet in self._parser.parse_buffer(data) or ():
             if packet.get_type() == "RADIO_STATUS":
                 self._on_message(Message("RADIO_STATUS", packet.to_dict()))
+            elif not self._is_old_news(packet):
+                self._sdk.pass_received_raw_bytes(bytes(packet.get_msgbuf()))
+
+    def _is_old_news(self, packet: Any) -> bool:
+        source = packet.get_srcSystem(), packet.get_srcComponent()
+        return source == (self.system_id, AUTOPILOT_COMPONENT_ID) and self._old_news.is_old(
+            packet.get_seq(), packet.get_type(), packet.get_payload(), self._loop.time()
+        )
 
     def send(self, message: Message) -> None:
         fields_json = json.dumps(message.fields, allow_nan=False)

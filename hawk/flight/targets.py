@@ -1,6 +1,5 @@
 """Matches the target that the aircraft echoes against those that Hawk sent (promises 6 and 9)."""
 
-import math
 from collections import deque
 from enum import Enum, auto
 
@@ -8,8 +7,6 @@ from hawk.core.geometry import Point
 
 # Coordinates travel as whole 1e-7 degrees, about a centimetre, and PX4 truncates its echo.
 _SAME_M = 0.03
-# After a brake or a change of mode, PX4 picks a target of its own.
-_OWN_CHOICE_S = 1.5
 
 
 def same(one: Point | None, other: Point | None) -> bool:
@@ -30,7 +27,8 @@ class Targets:
         self._confirmed = False
         self._finished: deque[Point] = deque(maxlen=32)
         self._echo: Point | None = None
-        self._px4_chooses_until_s = -math.inf
+        # After each brake or change of mode, PX4 picks a target of its own.
+        self._px4_choices = 0
         # The heading last commanded. After a stop, take-off or handback there is none.
         self.heading_deg: float | None = None
 
@@ -45,35 +43,44 @@ class Targets:
     def aim(self, target: Point, heading_deg: float | None) -> None:
         self._retire()
         self._current = target
-        self._confirmed = same(self._echo, target)
         self.heading_deg = heading_deg
+        if same(self._echo, target):
+            self._confirm()
 
-    def let_go(self, now_s: float) -> None:
+    def let_go(self) -> None:
         self._retire()
         self.heading_deg = None
-        self._px4_chooses_until_s = now_s + _OWN_CHOICE_S
 
-    def let_go_unless_echoed(self, now_s: float) -> None:
+    def leave_to_px4(self) -> None:
+        self.let_go()
+        self._px4_choices += 1
+
+    def let_go_unless_echoed(self) -> None:
         if not self._confirmed:
-            self.let_go(now_s)
+            self.let_go()
 
-    def out_of_hold(self, now_s: float) -> None:
-        self.let_go(now_s)
+    def out_of_hold(self) -> None:
+        self.let_go()
         self._echo = None
 
-    def see(self, echo: Point, made_s: float) -> Surprise | None:
+    def see(self, echo: Point) -> Surprise | None:
         """Takes each echo that is made in Hold while Hawk has control."""
         previous, self._echo = self._echo, echo
         if same(echo, self._current):
-            self._confirmed = True
+            self._confirm()
             return None
         if same(echo, previous):
             return None
-        on_its_way = self._current is not None and not self._confirmed
         if self.was_sent(echo):
+            on_its_way = self._current is not None and not self._confirmed
             return None if on_its_way else Surprise.REVIVED
-        px4_chose = made_s <= self._px4_chooses_until_s and not self._confirmed
-        return None if previous is None or px4_chose else Surprise.FOREIGN
+        expected = previous is None or self._px4_choices > 0
+        self._px4_choices = max(self._px4_choices - 1, 0)
+        return None if expected else Surprise.FOREIGN
+
+    def _confirm(self) -> None:
+        self._confirmed = True
+        self._px4_choices = 0
 
     def _retire(self) -> None:
         if self._current and not self.was_sent(self._current):

@@ -19,6 +19,7 @@ from hawk.core.speech import Utterance
 from hawk.flight.aircraft import Aircraft
 from hawk.flight.link import OWN_SYSTEM_ID, Message
 from hawk.flight.mavsdk_link import MavsdkLink
+from hawk.flight.old_news import OldNews
 from hawk.flight.wire import Wire
 from hawk.understanding.grammar import Grammar
 from hawk.voice.announcer import Announcer
@@ -113,7 +114,11 @@ class MemoryLink:
         self._codec = mavlink.MAVLink(None, OWN_SYSTEM_ID, 190)
 
     def subscribe(self, on_message):
+        old_news, time_s = OldNews(), asyncio.get_running_loop().time
+
         def deliver(_frame, packet):
+            if old_news.is_old(packet.get_seq(), packet.get_type(), packet.get_payload(), time_s()):
+                return
             fields = {k: None if v != v else v for k, v in packet.to_dict().items()}
             on_message(Message(packet.get_type(), fields))
 

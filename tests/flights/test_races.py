@@ -216,3 +216,29 @@ async def test_a_receiver_whose_channels_are_unseen_blocks_take_off(rig):
     await rig.fly("take off")
 
     assert rig.refused == ["transmitter_unread"]
+
+
+@story
+async def test_a_late_copy_of_an_old_mode_report_is_no_takeover(rig):
+    await rig.take_off(height_m=9)
+    rig.radio.down = lambda packet: [0, 0.8]
+    await asyncio.sleep(1)
+    rig.type("land")
+    await asyncio.sleep(2)
+    await rig.fly("stop")
+
+    assert rig.sent == ["land", "hold", "brake"]
+
+
+@story
+async def test_a_late_report_that_is_the_only_sign_of_a_flick_is_a_takeover(rig):
+    await rig.take_off()
+    position_mode = 3 << 16
+    rig.radio.down = lambda p: [0.8] if getattr(p, "custom_mode", 0) == position_mode else [0]
+    rig.type("forward 3 metres then left 2 metres")
+    await asyncio.sleep(1)
+    rig.vehicle.flick("position", 0.3)
+    await asyncio.sleep(20)
+
+    assert any(line.startswith("You have control") for line in rig.said)
+    assert rig.sent == ["move"]
