@@ -1,0 +1,26 @@
+"""The numbers of the promises, written out again so that a change to Hawk's cannot move them."""
+
+MAX_MOVE_M = 5.0
+CEILING_M = 10.0
+RADIUS_M = 20.0
+MOVE_FLOOR_M = 1.5
+DESCENT_FLOOR_M = 1.0
+STOP_FLOOR_M = 1.0
+TAKEOFF_M = 2.5
+CREEP_M = 2.0
+SPEED_M_S = 1.0
+CREEP_M_S = 0.3
+WANDER_M = 0.5
+
+INTERVAL_S = 1.0
+POSITION_AGE_S = 1.0
+MODE_AGE_S = 2.5
+HANDBACK_S = 1.0
+ORDER_AGE_S = 8.0
+CONSENT_S = 15.0
+MAX_SENDS = 6
+
+# What can be measured. Coordinates travel as whole 1e-7 degrees, and the aircraft moves in ticks.
+GRAIN_M = 0.03
+GRAIN_DEG = 0.1
+TICK_S = 0.05
