@@ -4,6 +4,7 @@ Those reports carry no time. An old Hold that arrived after Hawk's Land would lo
 and Hawk would then refuse "stop".
 """
 
+import math
 from collections import deque
 
 _UNTIMED = ("HEARTBEAT", "CURRENT_MODE", "EXTENDED_SYS_STATE")
@@ -14,26 +15,33 @@ _MEMORY_S = 4.0
 
 class OldNews:
     def __init__(self) -> None:
-        self._newest_seq: int | None = None
-        self._newest_s = 0.0
-        self._recent: deque[tuple[float, tuple[str, bytes]]] = deque(maxlen=128)
+        # Packet numbers, counted on past 255.
+        self._newest = self._last_change = 0
+        self._newest_s = -math.inf
+        self._latest: dict[str, bytes] = {}
+        self._recent: deque[tuple[float, str, bytes]] = deque(maxlen=128)
 
     def is_old(self, seq: int, name: str, payload: bytes, now_s: float) -> bool:
         """Takes each of the autopilot's packets.
 
         A late report that says something new is kept, since it may be the only sign of a takeover.
         """
-        late = (
-            self._newest_seq is not None
-            and now_s - self._newest_s < _MEMORY_S
-            and 0 < (self._newest_seq - seq) % 256 <= _FURTHEST_BEHIND
-        )
-        if not late:
-            self._newest_seq, self._newest_s = seq, now_s
+        number = self._number(seq, now_s)
         if name not in _UNTIMED:
             return False
-        report = (name, payload)
-        if late and any(now_s - at_s < _MEMORY_S and old == report for at_s, old in self._recent):
+        seen = ((kind, old) for at_s, kind, old in self._recent if now_s - at_s < _MEMORY_S)
+        if number < self._last_change and (name, payload) in seen:
             return True
-        self._recent.append((now_s, report))
+        if payload != self._latest.get(name):
+            self._last_change = max(self._last_change, number)
+        self._latest[name] = payload
+        self._recent.append((now_s, name, payload))
         return False
+
+    def _number(self, seq: int, now_s: float) -> int:
+        behind = (self._newest - seq) % 256
+        if behind <= _FURTHEST_BEHIND and now_s - self._newest_s < _MEMORY_S:
+            return self._newest - behind
+        self._newest += (seq - self._newest) % 256
+        self._newest_s = now_s
+        return self._newest
