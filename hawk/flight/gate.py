@@ -162,6 +162,7 @@ class Gate:
         match step:
             case Arm():
                 self.latch.sent_arm(state.mode, now_s)
+                self.telemetry.save_ground()
             case Takeoff():
                 self.latch.sent_takeoff(step.height_m, now_s)
                 self._motion_s = now_s

@@ -144,6 +144,10 @@ class Telemetry:
                 self.health.take(message, made_s, amsl_m, self.armed.value)
         return None
 
+    def save_ground(self) -> None:
+        if self.fix.value and not self.saw_arming:
+            self._ground_amsl_m = Timed(self.fix.value.altitude_amsl_m, self.fix.made_s)
+
     def _heartbeat(self, fields: Fields, made_s: float) -> Report | None:
         self.px4_multicopter = fields["autopilot"] == _PX4 and fields["type"] in _MULTICOPTERS
         armed = bool(fields["base_mode"] & _ARMED_FLAG)
@@ -154,8 +158,7 @@ class Telemetry:
             return None
         if not armed:
             self.saw_arming = False
-            if self.fix.value:
-                self._ground_amsl_m = Timed(self.fix.value.altitude_amsl_m, self.fix.made_s)
+            self.save_ground()
         elif not self.armed.value:
             self.saw_arming = made_s - self._ground_amsl_m.made_s <= _ARMING_GAP_S
             if not self.saw_arming:

@@ -242,3 +242,20 @@ async def test_a_late_report_that_is_the_only_sign_of_a_flick_is_a_takeover(rig)
 
     assert any(line.startswith("You have control") for line in rig.said)
     assert rig.sent == ["move"]
+
+
+@story
+async def test_hawks_own_arming_is_seen_although_no_heartbeat_followed_the_first_position(rig):
+    rig.end_hawk()
+    rig.radio.lose("GLOBAL_POSITION_INT")
+    rig.start_hawk()
+    await rig.until(lambda: rig.aircraft.gate.telemetry.px4_multicopter)
+    rig.radio.lose("HEARTBEAT")
+    await rig.aircraft.get_ready(2)
+    rig.type("take off")
+    await rig.until(lambda: rig.sent)
+    rig.radio.restore()
+    await rig.settle()
+    await rig.fly("go down 1 metre")
+
+    assert not rig.refused
