@@ -3,7 +3,7 @@ PYTHON ?= python3
 WORKERS ?= 2
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint coverage mutants
 
 demo: .venv/.hawk
 	$(BIN)/hawk demo
@@ -18,6 +18,15 @@ lint: .venv/.tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+coverage: .venv/.tools
+	$(BIN)/coverage run -m pytest --quiet tests/safety
+	$(BIN)/coverage report
+
+mutants: .venv/.tools
+	rm -rf build/mutants
+	nice $(BIN)/mutmut run --max-children $(WORKERS)
+	$(BIN)/python -m tests.safety.survivors
 
 # Each stamp is written last, so a step that fails is tried again by the next run.
 .venv/.created:

@@ -249,6 +249,11 @@ def test_a_hold_well_short_of_the_take_off_height_is_the_pilots(climb, height_m,
     assert climb.see(Mode.HOLD, height_m=height_m) == control
 
 
+def test_hawks_own_hold_breaks_off_a_take_off_at_any_height(climb):
+    assert climb.send(Mode.HOLD) == "levelling"
+    assert (climb.see(Mode.HOLD, height_m=2), climb.latch.phase) == ("hawk", "idle")
+
+
 def test_only_hold_ends_a_take_off(climb):
     assert climb.see(Mode.LAND, late_s=2, height_m=5) is Control.PILOT
 
@@ -351,8 +356,8 @@ def test_a_repeated_land_does_not_countermand_the_first(hover):
 
 def test_a_take_off_that_shows_after_hawks_land_is_still_hawks(armed):
     armed.latch.sent_takeoff(2.5, armed.now_s)
-    armed.send(Mode.LAND)
 
+    assert armed.send(Mode.LAND) == "landing"
     assert (armed.see(Mode.TAKEOFF, 1), armed.latch.phase) == ("hawk", "landing")
     assert armed.see(Mode.LAND) is Control.HAWK
 
