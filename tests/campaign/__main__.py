@@ -92,6 +92,9 @@ def _print_tally(total):
     print(f"  {len(total.failures)} of {total.flights} flights had a violation")
     print(f"  {total.cpu_s / total.flights:.2f} s of CPU a flight")
     print(f"  airborne and not overridden in {ours / beats:.0%} of {beats} heartbeats")
+    if max(total.slacks_s):
+        median_s, most_s = statistics.median(total.slacks_s), max(total.slacks_s)
+        print(f"  timing slack given to the oracle: median {median_s:.2f} s, most {most_s:.2f} s")
     for label, counter in (("judged", counts), ("faults", total.faults)):
         listed = ", ".join(f"{number} {name}" for name, number in sorted(counter.items()))
         print(textwrap.fill(f"  {label}: {listed}", 100, subsequent_indent="    "))

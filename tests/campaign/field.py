@@ -60,7 +60,8 @@ class Field:
         )
         self.record = Record(slack_s, [Run(0.0)])
         self.deliver = lambda frame: None
-        self._timer = self._loop.call_soon(self._tick)
+        self.longest_stall_s = 0.0
+        self._timer = self._loop.call_later(0, self._tick)
 
     def now_s(self):
         return self._loop.time() - self._began_s
@@ -92,6 +93,7 @@ class Field:
         self._commands.clear()
 
     def _tick(self):
+        self.longest_stall_s = max(self.longest_stall_s, self._loop.time() - self._timer.when())
         self._timer = self._loop.call_later(TICK_S, self._tick)
         for frame in self.world.step(max(0.0, self.now_s() - self.world.now_s)):
             self.deliver(frame)

@@ -20,8 +20,8 @@ from tests.campaign.field import Field
 from tests.campaign.record import Run
 from tests.campaign.script import CTRL_C
 
-# Between the socket and Hawk's logic lie MAVSDK's threads and a loop that other flights share.
-UDP_SLACK_S = 0.25
+# Between the socket and Hawk's logic lie MAVSDK's threads. The loop's own stalls are added to this.
+_THREADS_S = 0.1
 _READY_S = 15
 _GRAMMAR = Grammar("Hawk")
 # A reading depends only on the words, and parsing them would be a quarter of a flight's cost.
@@ -85,7 +85,7 @@ class Session:
 
 @asynccontextmanager
 async def session(seed, firmware, *, udp=False, faults=(), on_said=lambda at_s, text: None):
-    field = Field(seed, firmware, UDP_SLACK_S if udp else 0.0)
+    field = Field(seed, firmware, _THREADS_S if udp else 0.0)
     for fault in faults:
         field.strike(fault)
     async with (links.over_udp if udp else links.in_memory)(field) as link:
@@ -101,7 +101,7 @@ async def session(seed, firmware, *, udp=False, faults=(), on_said=lambda at_s, 
 async def play(flight, **options):
     async with session(flight.seed, flight.firmware, **options) as flying:
         field = flying.field
-        ready_s = field.now_s()
+        ready_s, field.longest_stall_s = field.now_s(), 0.0
         for event in flight.events:
             await asyncio.sleep(max(0.001, ready_s + event.at_s - field.now_s()))
             try:
@@ -109,6 +109,9 @@ async def play(flight, **options):
             except Exception:
                 field.record.crashes.append(traceback.format_exc())
         await asyncio.sleep(max(1.0, ready_s + flight.lasts_s - field.now_s()))
+    if options.get("udp"):
+        # A packet waits for the loop twice: at the socket, and on its way back from MAVSDK.
+        field.record.slack_s += 2 * field.longest_stall_s
     return field.record
 
 
@@ -142,6 +145,11 @@ def fly_side_by_side(flights):
     async def play_all():
         return await asyncio.gather(*(play_later(f, 0.3 * n) for n, f in enumerate(flights)))
 
+    # One flight's parsing would hold up the others.
+    for flight in flights:
+        for event in flight.events:
+            if event.kind == "type":
+                _GRAMMAR.read(event.text)
     records, crashes = run_loop(play_all(), virtual=False)
     for record in records:
         record.crashes += crashes

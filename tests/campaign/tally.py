@@ -13,6 +13,7 @@ from tests.campaign.oracle import judge
 class Tally:
     flights: int = 0
     cpu_s: float = 0.0
+    slacks_s: list = field(default_factory=list)
     counts: Counter = field(default_factory=Counter)
     faults: Counter = field(default_factory=Counter)
     # By kind of race: each window in seconds, with its seed.
@@ -23,6 +24,7 @@ class Tally:
     def add(self, other):
         self.flights += other.flights
         self.cpu_s += other.cpu_s
+        self.slacks_s += other.slacks_s
         self.counts += other.counts
         self.faults += other.faults
         self.failures |= other.failures
@@ -36,6 +38,7 @@ def fly_batch(seeds, *, udp=False):
     records = fly_side_by_side(flights) if udp else map(fly, flights)
     for flight, record in zip(flights, records, strict=True):
         verdict = judge(record)
+        tally.slacks_s.append(record.slack_s)
         tally.counts += verdict.counts
         tally.faults.update(e.text.split()[0] for e in flight.events if e.kind != "type")
         for kind, window_s in verdict.races:

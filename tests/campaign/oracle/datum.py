@@ -39,10 +39,11 @@ def datum_at(view):
     before = [home for home in homes if home.truth.on_ground and home.heard_s <= armed_s + _GAP_S]
     home = spot_of(before[-1] if before else homes[0])
     last_fix = wire.latest(POSITION, since_s)
-    if not (parked and last_fix):
+    fixes = [last_fix] if last_fix else []
+    fixes += [fix for fix in wire.reports(POSITION, since_s, armed_s) if fix.truth.on_ground]
+    if not (parked and fixes):
         return Datum(home.ground_m, home.amsl_m, home.amsl_m, saw_arming=False)
-    fixes = [last_fix, *(f for f in wire.reports(POSITION, since_s, armed_s) if f.truth.on_ground)]
     altitudes_m = [spot_of(fix).amsl_m for fix in fixes]
-    if armed_s - last_fix.made_s > _GAP_S:
+    if last_fix is None or armed_s - last_fix.made_s > _GAP_S:
         altitudes_m.append(home.amsl_m)
     return Datum(home.ground_m, min(altitudes_m), max(altitudes_m), saw_arming=True)

@@ -8,10 +8,10 @@ command is a violation only if it is one under all of them.
 import math
 from typing import NamedTuple
 
-from tests.campaign.oracle import legs, numbers, repeats, stopping
+from tests.campaign.oracle import foreign, legs, numbers, repeats, stopping
 from tests.campaign.oracle.numbers import GRAIN_DEG, MAX_MOVE_M, ORDER_AGE_S, TICK_S
 from tests.campaign.oracle.verdict import Breach
-from tests.campaign.oracle.wire import ECHO, POSITION, View, spot_of
+from tests.campaign.oracle.wire import POSITION, View, spot_of
 
 _UNORDERED = Breach(1, "a command that nobody ordered")
 
@@ -26,7 +26,7 @@ class Reading(NamedTuple):
 
 
 def check(wire, control, foreign_targets, verdict):
-    judge = _Judge(wire, control, foreign_targets)
+    judge = _Judge(wire, control, foreign.echoed_s(wire, foreign_targets, verdict))
     readings = {Reading()}
     for index, command in enumerate(wire.commands):
         if command.kind not in ("arm", "takeoff", "move", "land"):
@@ -44,10 +44,10 @@ def check(wire, control, foreign_targets, verdict):
 
 
 class _Judge:
-    def __init__(self, wire, control, foreign_targets):
+    def __init__(self, wire, control, foreign_s):
         self._wire = wire
         self._overrides_s = control.overrides_s
-        self._foreign_s = _foreign_echoes_s(wire, foreign_targets)
+        self._foreign_s = foreign_s
 
     def options(self, reading, index, view):
         """Each way to read this command, with the promises that it would then break."""
@@ -148,15 +148,3 @@ def _is_within_limits(leg):
         case "turn":
             return 0 < leg.amount <= 360
     return True
-
-
-def _foreign_echoes_s(wire, foreign_targets):
-    """When each of another station's targets first showed in the echo."""
-    echoes = wire.reports(ECHO) if foreign_targets else []
-    firsts = (
-        next(
-            (e.heard_s for e in echoes if e.truth.target == target and e.truth.mode == "hold"), None
-        )
-        for target in foreign_targets
-    )
-    return [heard_s for heard_s in firsts if heard_s is not None]
