@@ -12,7 +12,7 @@ from tests.flights.px4.loop import Px4Loop
 from tests.flights.px4.port import Port
 from tests.flights.px4.process import Px4Process
 from tests.flights.px4.vehicle import Px4Vehicle
-from tests.flights.rig import SETTINGS, MemoryLink, Radio, Rig
+from tests.flights.rig import SETTINGS, TICK_S, MemoryLink, Radio, Rig
 
 FIRMWARE = (1, 17)
 _BUILT_IN_ONLY = {
@@ -30,7 +30,7 @@ class Px4Radio(Radio):
         if name == "clock_rate" and value != 1:
             pytest.skip("PX4's clock cannot be slowed against Hawk's")
         if name == "vehicle" and not isinstance(value, Px4Vehicle):
-            pytest.skip("PX4 SITL cannot reboot")
+            pytest.skip("the rig cannot reboot PX4 within a story")
         super().__setattr__(name, value)
 
 
@@ -100,6 +100,9 @@ async def _fly(port, test, arguments, options):
     async with _radio(port, ground_truth=False) as radio:
         link = PromptLink(radio)
         try:
+            # MAVSDK is slow to start, and Hawk would take the backlog for a delayed link.
+            await asyncio.sleep(TICK_S)
+            await asyncio.get_running_loop().catch_up()
             if before := options.get("before"):
                 before(radio)
             settings = options.get("settings", SETTINGS)

@@ -8,6 +8,7 @@ import signal
 _SILENCE_S = 30
 # In real time. While the loop is busy for longer than this, PX4 is made to wait for it.
 _BUSY_S = 0.005
+_CAUGHT_UP_S = 0.1
 
 
 class _Clock(selectors.DefaultSelector):
@@ -46,6 +47,10 @@ class Px4Loop(asyncio.SelectorEventLoop):
 
     def time(self):
         return self._clock.now_s
+
+    async def catch_up(self):
+        while (lag_s := self._clock.px4_s - self.time()) > _CAUGHT_UP_S:  # noqa: ASYNC110
+            await asyncio.sleep(lag_s)
 
     def at_px4_time(self, px4_s, callback, *arguments):
         """PX4 has reached this time. A backlog is played in order, each part at its own time."""

@@ -88,6 +88,10 @@ class Px4Vehicle:
             encoding = ENCODINGS[mode]
             self._port.command(mavlink.MAV_CMD_DO_SET_MODE, 1, encoding.main, encoding.sub)
 
+    def flick(self, name, seconds=0.3):
+        asyncio.get_running_loop().call_later(seconds, self.select_mode, self._transmitter.switch)
+        self.select_mode(name)
+
     def move_sticks(self):
         self._transmitter.pitch = 0.5
         self._transmitter.send()
