@@ -2,10 +2,14 @@
 
 import math
 from collections import deque
+from statistics import median_low
 
 # Far more than two crystals drift apart, and far less than a backlog grows.
 _DRIFT = 1e-3
 _PROOFS_KEPT = 5
+_SAME_MOMENT_S = 0.05
+# A clock that has run backwards for this long has started again.
+_REBOOT_S = 2.0
 
 
 class AircraftClock:
@@ -13,16 +17,23 @@ class AircraftClock:
 
     def __init__(self) -> None:
         self._offset_s = math.inf
-        self._heard_s = 0.0
+        self._boot_s = self._heard_s = 0.0
         self._pinged_s: float | None = None
         self._proven_offsets_s: deque[float] = deque(maxlen=_PROOFS_KEPT)
         self._latest_s: float | None = None
 
-    def stamped(self, boot_s: float, now_s: float) -> float:
-        if self._pinged_s is not None:
+    def stamped(self, boot_s: float, now_s: float) -> float | None:
+        """None for a report that a later one has overtaken."""
+        if boot_s < self._boot_s - _SAME_MOMENT_S:
+            if now_s - self._heard_s < _REBOOT_S:
+                return None
+            self._proven_offsets_s.clear()
+        elif self._pinged_s is not None:
             self._proven_offsets_s.append(self._pinged_s - boot_s)
-            self._offset_s = max(self._proven_offsets_s)
+            # Not the best proof, since a link that reorders can fake one.
+            self._offset_s = median_low(self._proven_offsets_s)
             self._pinged_s = None
+        self._boot_s = boot_s
         # No report arrives before it is made, so with no ping the quickest delivery sets the scale.
         drift_s = _DRIFT * (now_s - self._heard_s)
         self._offset_s = min(self._offset_s + drift_s, now_s - boot_s)

@@ -129,10 +129,11 @@ class Telemetry:
                 return self._heartbeat(fields, made_s)
             case "CURRENT_MODE":
                 return self._current_mode(fields, made_s)
-            case "GLOBAL_POSITION_INT":
-                self._position(fields, self.clock.stamped(fields["time_boot_ms"] / 1e3, now_s))
-            case "POSITION_TARGET_GLOBAL_INT":
-                self._echo(fields, self.clock.stamped(fields["time_boot_ms"] / 1e3, now_s))
+            case "GLOBAL_POSITION_INT" | "POSITION_TARGET_GLOBAL_INT":
+                stamp_s = self.clock.stamped(fields["time_boot_ms"] / 1e3, now_s)
+                read = self._position if message.name == "GLOBAL_POSITION_INT" else self._echo
+                if stamp_s is not None:
+                    read(fields, stamp_s)
             case "EXTENDED_SYS_STATE":
                 self.landed_state = Timed(fields["landed_state"], made_s)
             case "HOME_POSITION":
@@ -200,9 +201,6 @@ class Telemetry:
             self._headings.append(Timed(self.heading_deg, made_s))
 
     def _echo(self, fields: Fields, made_s: float) -> None:
-        # An echo that was overtaken on the link would look like a change of target.
-        if made_s < self.echo.made_s - 0.1:
-            return
         fix = Fix(fields["lat_int"] / 1e7, fields["lon_int"] / 1e7, fields["alt"] or 0.0)
         yaw_deg = None if fields["yaw"] is None else math.degrees(fields["yaw"])
         self.echo = Timed(Echo(fix, yaw_deg, math.degrees(fields["yaw_rate"] or 0)), made_s)

@@ -229,3 +229,17 @@ async def test_with_loss_and_delay_no_move_doubles_and_each_failure_is_said(rig,
 
     assert rig.truth.north_m == approx(3 * arrivals, abs=1)
     assert all(b.at_s - a.at_s >= 1 for a, b in pairwise(rig.radio.commands))
+
+
+@pytest.mark.parametrize("seed", range(3))
+@story
+async def test_late_copies_do_not_make_old_telemetry_look_fresh(rig, seed):
+    await rig.take_off()
+    chance = random.Random(seed)
+    rig.radio.down = lambda packet: [0, 0.8] if chance.random() < 0.5 else [0]
+    await asyncio.sleep(20)
+    rig.radio.cut_downlink()
+    await asyncio.sleep(1.1)
+    rig.type("forward 1 metre")
+
+    assert rig.refused == ["stale"]
