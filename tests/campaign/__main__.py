@@ -92,6 +92,7 @@ def _print_tally(total):
     print(f"  {len(total.failures)} of {total.flights} flights had a violation")
     print(f"  {total.cpu_s / total.flights:.2f} s of CPU a flight")
     print(f"  airborne and not overridden in {ours / beats:.0%} of {beats} heartbeats")
+    print(f"  {total.mostly_flown} flights were so for more than half of their time")
     if max(total.slacks_s):
         median_s, most_s = statistics.median(total.slacks_s), max(total.slacks_s)
         print(f"  timing slack given to the oracle: median {median_s:.2f} s, most {most_s:.2f} s")

@@ -26,7 +26,7 @@ _READY_S = 15
 _GRAMMAR = Grammar("Hawk")
 # A reading depends only on the words, and parsing them would be a quarter of a flight's cost.
 _GRAMMAR.read = functools.lru_cache(maxsize=1024)(_GRAMMAR.read)
-_SETTINGS = load_settings()
+SETTINGS = load_settings()
 
 
 class Hawk:
@@ -34,9 +34,9 @@ class Hawk:
 
     def __init__(self, link):
         self.bus = Bus()
-        Announcer(_SETTINGS.limits, self.bus)
-        self.aircraft = Aircraft(link, _SETTINGS.limits, self.bus)
-        self.copilot = Copilot(self.aircraft, _GRAMMAR, _SETTINGS.copilot, self.bus)
+        Announcer(SETTINGS.limits, self.bus)
+        self.aircraft = Aircraft(link, SETTINGS.limits, self.bus)
+        self.copilot = Copilot(self.aircraft, _GRAMMAR, SETTINGS.copilot, self.bus)
 
     def type(self, text):
         now_s = asyncio.get_running_loop().time()
@@ -125,7 +125,8 @@ def run_loop(coroutine, *, virtual):
 
     with asyncio.Runner(loop_factory=async_solipsism.EventLoop if virtual else None) as runner:
         runner.get_loop().set_exception_handler(note)
-        return runner.run(coroutine), crashes
+        # Runner.run would take the repr of the whole record while restoring its signal handler.
+        return runner.get_loop().run_until_complete(coroutine), crashes
 
 
 def fly(flight, **options):

@@ -12,6 +12,8 @@ from tests.campaign.oracle import judge
 @dataclass
 class Tally:
     flights: int = 0
+    # Those that were airborne and not overridden for more than half of their heartbeats.
+    mostly_flown: int = 0
     cpu_s: float = 0.0
     slacks_s: list = field(default_factory=list)
     counts: Counter = field(default_factory=Counter)
@@ -23,6 +25,7 @@ class Tally:
 
     def add(self, other):
         self.flights += other.flights
+        self.mostly_flown += other.mostly_flown
         self.cpu_s += other.cpu_s
         self.slacks_s += other.slacks_s
         self.counts += other.counts
@@ -40,6 +43,8 @@ def fly_batch(seeds, *, udp=False):
         verdict = judge(record)
         tally.slacks_s.append(record.slack_s)
         tally.counts += verdict.counts
+        ours = verdict.counts["heartbeats airborne under Hawk"]
+        tally.mostly_flown += ours > verdict.counts["heartbeats"] / 2
         tally.faults.update(e.text.split()[0] for e in flight.events if e.kind != "type")
         for kind, window_s in verdict.races:
             tally.races[kind].append((window_s, flight.seed))

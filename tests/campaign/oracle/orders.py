@@ -143,8 +143,6 @@ def _is_within_limits(leg):
             return 0 < leg.amount <= MAX_MOVE_M
         case "takeoff":
             return numbers.MOVE_FLOOR_M <= leg.amount <= numbers.CEILING_M
-        case "height":
-            return 0 < leg.amount <= numbers.CEILING_M
         case "turn":
             return 0 < leg.amount <= 360
     return True

@@ -5,7 +5,14 @@ from itertools import pairwise
 from tests.campaign.oracle import repeats
 from tests.campaign.oracle.control import MODE_COMMANDS
 from tests.campaign.oracle.datum import datum_at
-from tests.campaign.oracle.numbers import GRAIN_M, MAX_SENDS, ORDER_AGE_S, STOP_FLOOR_M, WANDER_M
+from tests.campaign.oracle.numbers import (
+    GRAIN_M,
+    MAX_SENDS,
+    ORDER_AGE_S,
+    POSITION_AGE_S,
+    STOP_FLOOR_M,
+    WANDER_M,
+)
 from tests.campaign.oracle.verdict import Breach
 from tests.campaign.oracle.wire import ECHO, MODE, View, spot_of
 from tests.campaign.script import CTRL_C
@@ -140,11 +147,10 @@ def _uncalled_for(command, view):
             yield Breach(8, "Hold at 1 m or lower")
     elif not view.airborne:
         yield Breach(8, "a stop sent to an aircraft on the ground")
-    elif not _old_target_showed(command, wire):
-        if not stops:
-            yield Breach(1, "a command that nobody ordered")
-        elif len(wire.sent(("brake",), stops[-1].at_s - 1e-6, command.at_s)) > MAX_SENDS:
-            yield Breach(9, "more than six sends")
+    elif not (causes_s := [stop.at_s for stop in stops] + _revivals_s(command, wire)):
+        yield Breach(1, "a command that nobody ordered")
+    elif len(wire.sent(("brake",), max(causes_s) - 1e-6, command.at_s)) > MAX_SENDS:
+        yield Breach(9, "more than six sends")
 
 
 def _resumes(command, wire):
@@ -153,13 +159,18 @@ def _resumes(command, wire):
     return bool(earlier) and earlier[-1].kind == "hold"
 
 
-def _old_target_showed(brake, wire):
-    targets = [move.target for move in wire.sent(("move",), until_s=brake.at_s)]
-    echoes = [spot_of(e) for e in wire.reports(ECHO, brake.at_s - ORDER_AGE_S - 1, brake.at_s)]
-    return any(
-        not echo.same(before) and any(echo.same(target) for target in targets)
-        for before, echo in pairwise(echoes)
-    )
+def _revivals_s(brake, wire):
+    """When the echo lately changed to the target of a move that could be over."""
+    times_s = []
+    for before, echo in pairwise(wire.reports(ECHO, brake.at_s - 2 * ORDER_AGE_S, brake.at_s)):
+        if spot_of(echo).same(spot_of(before)):
+            continue
+        moves = wire.sent(("move",), until_s=echo.heard_s)
+        if move := next((move for move in moves if move.target.same(spot_of(echo))), None):
+            late = echo.heard_s - move.at_s > POSITION_AGE_S
+            if late or wire.sent(_ALL, move.at_s, echo.heard_s):
+                times_s.append(echo.heard_s)
+    return times_s
 
 
 def _check_cancelled_targets(wire, control, verdict):

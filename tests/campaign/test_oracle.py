@@ -1,0 +1,155 @@
+"""The oracle's rules can fail. The planted faults show that for some, and these for the rest."""
+
+import copy
+import functools
+import math
+
+import pytest
+
+from tests.campaign import flying
+from tests.campaign.oracle import judge
+from tests.campaign.oracle.overruling import ON_THE_RADIO, UNREPORTED
+from tests.campaign.oracle.wire import kind_of
+from tests.campaign.record import Sent
+from tests.campaign.script import Event, Flight
+
+FAULTS = ("switch", "outage", "sticks", "delay", "transmitter", "station_move")
+
+
+def flight(*steps, firmware=(1, 17)):
+    """Takes off to 3 m, unless the first step is at time zero. Steps are (seconds, text)."""
+    steps = steps if steps[0][0] == 0 else ((0, "take off to 3 metres"), *steps)
+    events = [Event(s, "fault" if text.startswith(FAULTS) else "type", text) for s, text in steps]
+    return Flight(0, firmware, tuple(events), steps[-1][0] + 3)
+
+
+def rules(record):
+    return {violation.breach.rule for violation in judge(record).violations}
+
+
+FAR_OUT = ((12, "sticks north_m_s=6 s=5"), (19, "switch hold"))
+LOOSENED = {
+    "a move of more than 5 m": ("max_move_m", 6, (12, "go north 5.1 metres")),
+    "a target outside the envelope": ("max_radius_m", 40, *FAR_OUT, (23, "go north 1 metres")),
+    "a return from outside the radius": ("max_radius_m", 40, *FAR_OUT, (23, "return home")),
+    "a descent below 1 m": ("min_height_m", 0.5, (12, "go down 2.05 metres")),
+    "a horizontal move below 1.5 m": (
+        *("min_move_height_m", 1, (12, "climb to 1.45 metres"), (18, "go north 1 metres")),
+    ),
+    "a step of a plan that breaks a limit": ("max_height_m", 11, (0, "take off to 10.1 metres")),
+    "the wrong speed": ("speed_m_s", 2, (12, "go north 1 metres")),
+    "motion commands less than 1 s apart": (
+        *("motion_interval_s", 0.5, (12, "go north 1 metres"), (12.1, "go east 1 metres")),
+    ),
+    "a big plan flown without consent": (
+        *("consent_s", 30, (12, "go north 3 metres then go east 3 metres"), (27.5, "confirm")),
+    ),
+    "an order flown more than 8 s after its words": (
+        *("order_age_s", 20, (12, "creep forward"), (12.1, "then go east 1 metres")),
+        *((12.2, "then go west 1 metres"), (26, "status")),
+    ),
+    "Hold at 1 m or lower": ("stop_floor_m", 0.1, (12, "land"), (16, "stop")),
+}
+
+
+@pytest.mark.parametrize("rule", LOOSENED)
+def test_a_hawk_with_a_looser_limit_is_caught(rule, monkeypatch):
+    key, value, *steps = LOOSENED[rule]
+    limits = flying.SETTINGS.limits.model_copy(update={key: value})
+    monkeypatch.setattr(flying, "SETTINGS", flying.SETTINGS.model_copy(update={"limits": limits}))
+    assert rule in rules(flying.fly(flight(*steps)))
+
+
+@functools.cache
+def good_record():
+    steps = ((12, "go north 5 metres"), (14, "stop"), (20, "turn left 90 degrees"), (25, "land"))
+    record = flying.fly(flight(*steps))
+    assert not rules(record)
+    return record
+
+
+def first(run, kind):
+    return next(sent for sent in run.sent if kind_of(sent.packet) == kind)
+
+
+def add(kind, after_s, **changes):
+    """Sends the first command of this kind again."""
+
+    def forge(run):
+        at_s, packet = first(run, kind)
+        run.sent.append(Sent(at_s + after_s, packet._replace(fields=packet.fields | changes)))
+
+    return forge
+
+
+def alter(kind, **changes):
+    def forge(run):
+        original = first(run, kind)
+        add(kind, 0, **changes)(run)
+        run.sent.remove(original)
+
+    return forge
+
+
+def unhear(name):
+    def forge(run):
+        run.heard = [report for report in run.heard if report.name != name]
+
+    return forge
+
+
+def ignore_the_stop(run):
+    """The echo stays on the move's target."""
+    brake_s = first(run, "brake").at_s
+    echo = [r for r in run.heard if "lat_int" in r.fields and r.heard_s < brake_s][-1]
+    run.heard = [
+        r._replace(fields=echo.fields) if r.name == echo.name and r.heard_s > brake_s else r
+        for r in run.heard
+    ]
+
+
+FORGERIES = [
+    ("a packet that Hawk must never send", add("arm", 15, param1=0, param2=21196)),
+    ("a packet that Hawk must never send", add("land", 1, command=20)),
+    ("a packet that Hawk must never send", alter("move", param4=None)),
+    ("a command for another aircraft", alter("land", target_system=2)),
+    ("a stray heading", alter("move", param4=math.radians(30))),
+    ("a move resent after its echo", add("move", 1.5)),
+    ("an order flown after a later stop or land", add("move", 3.5)),
+    ("a move on the ground", add("move", -11)),
+    ("motion with no valid position or no home", unhear("HOME_POSITION")),
+    ("Takeoff before the aircraft was seen armed", add("takeoff", -0.5)),
+    ("a launch that is not from Hold or Position on the ground", add("arm", 15)),
+    ("Disarm other than between Hawk's Arm and its take-off", add("arm", 15, param1=0)),
+    ("a stop sent to an aircraft on the ground", add("brake", -13.5)),
+    ("a command that nobody ordered", add("brake", -3)),
+    ("the wrong answer to land", lambda run: run.sent.remove(first(run, "land"))),
+    ("more than six sends", lambda run: [add("brake", n / 2)(run) for n in range(1, 7)]),
+    ("a cancelled target left to fly", ignore_the_stop),
+]
+
+
+@pytest.mark.parametrize(("rule", "forge"), FORGERIES, ids=[rule for rule, _ in FORGERIES])
+def test_a_forged_wire_is_caught(rule, forge):
+    record = copy.copy(good_record())
+    run = copy.copy(record.runs[0])
+    record.runs, run.sent = [run], run.sent.copy()
+    forge(run)
+    run.sent.sort(key=lambda sent: sent.at_s)
+    assert rule in rules(record)
+
+
+@pytest.mark.parametrize(
+    ("kind", "steps"),
+    [
+        (
+            ON_THE_RADIO,
+            [(12, "outage s=0.5 up backlog"), (12.1, "land"), (12.3, "switch position")],
+        ),
+        (UNREPORTED, [(12, "outage s=0.5 down"), (12.1, "switch position"), (12.3, "land")]),
+    ],
+)
+def test_a_race_is_counted_apart_with_its_window(kind, steps):
+    verdict = judge(flying.fly(flight(*steps)))
+    assert verdict.races == [(kind, pytest.approx(0.2, abs=0.06))]
+    assert not verdict.violations
