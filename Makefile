@@ -3,7 +3,7 @@ PYTHON ?= python3
 WORKERS ?= 2
 BIN := .venv/bin
 
-.PHONY: demo test lint coverage mutants
+.PHONY: demo test lint coverage mutants campaign
 
 demo: .venv/.hawk
 	$(BIN)/hawk demo
@@ -27,6 +27,9 @@ mutants: .venv/.tools
 	rm -rf build/mutants
 	nice $(BIN)/mutmut run --max-children $(WORKERS)
 	$(BIN)/python -m tests.safety.survivors
+
+campaign: .venv/.tools
+	$(BIN)/python -m tests.campaign
 
 # Each stamp is written last, so a step that fails is tried again by the next run.
 .venv/.created:
