@@ -5,6 +5,7 @@ import asyncio
 from pymavlink.dialects.v20 import development as mavlink
 
 from hawk_sitl import Radio, Vehicle, World
+from hawk_sitl.modes import ENCODINGS
 from tests.campaign.record import Arrival, Change, Packet, Record, Report, Run, Sent
 
 TICK_S = 0.05
@@ -28,7 +29,7 @@ def decode(frame):
 
 
 class Frame(bytes):
-    """Carries `made_s` and `truth` through the radio, which sees only bytes."""
+    """Carries its time and the truth through the radio, which sees only bytes."""
 
 
 class _WatchedRadio(Radio):
@@ -54,7 +55,7 @@ class Field:
         self._loop = asyncio.get_running_loop()
         self._began_s = self._loop.time()
         self._commands = {}
-        self._state = None
+        self._state = self._truth = None
         self.world = World(
             _WatchedVehicle(seed, firmware, self._arrive), _WatchedRadio(seed, self._stamp)
         )
@@ -83,7 +84,11 @@ class Field:
         packet = decode(frame)
         # The radio's own status is made on the ground, and has no stamp.
         if packet.system_id == self.world.vehicle.system_id:
-            report = Report(self.now_s(), frame.made_s, packet.name, packet.fields, frame.truth)
+            made_s, truth = frame.made_s, frame.truth
+            if packet.fields.get("custom_mode") not in (None, ENCODINGS[truth.mode].custom_mode):
+                # A flick ends just after its last tick's reports are made.
+                made_s, truth = made_s - 1e-3, frame.earlier_truth
+            report = Report(self.now_s(), made_s, packet.name, packet.fields, truth)
             self.record.runs[-1].heard.append(report)
         return packet
 
@@ -99,10 +104,11 @@ class Field:
             self.deliver(frame)
 
     def _stamp(self, frames):
+        earlier_truth = self._truth
         made_s, truth = self.world.now_s, self._note_truth(self.world.now_s)
         stamped = [Frame(frame) for frame in frames]
         for frame in stamped:
-            frame.made_s, frame.truth = made_s, truth
+            frame.made_s, frame.truth, frame.earlier_truth = made_s, truth, earlier_truth
         return stamped
 
     def _arrive(self, data, receive):
@@ -115,7 +121,7 @@ class Field:
             self.record.foreign_targets.append(after.target)
 
     def _note_truth(self, at_s):
-        truth = self.world.truth
+        truth = self._truth = self.world.truth
         state = (truth.mode, truth.failsafe, truth.armed, truth.killed)
         if state != self._state:
             self._state = state

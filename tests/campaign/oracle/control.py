@@ -4,6 +4,7 @@ The aircraft's truth says who really made each change of mode. Where the wire co
 that, control is OPEN: Hawk may command, and it may decline to.
 """
 
+import math
 from bisect import bisect_right
 from enum import Enum, auto
 
@@ -39,9 +40,18 @@ class Control:
         self._shown_s = -1.0
         # When Hawk learnt of each override, and of each disarming.
         self.overrides_s = []
-        for report in wire.reports(MODE):
-            self._take(report)
-            self._last = report
+        news, states_seen = {id(report) for report in wire.reports(MODE)}, set()
+        for report in wire.run.heard:
+            if report.name not in ("HEARTBEAT", "CURRENT_MODE"):
+                continue
+            state = bisect_right(changes, report.made_s + 1e-6, key=lambda change: change.at_s)
+            if id(report) in news:
+                self._take(report)
+                self._last = report
+            elif state not in states_seen:
+                # It was overtaken, but it is the only sign of that state, which may be a takeover.
+                self._doubt(report)
+            states_seen.add(state)
 
     def at(self, at_s):
         return self._history[bisect_right(self._history, at_s, key=lambda h: h[0]) - 1][1]
@@ -90,7 +100,7 @@ class Control:
                 self._changed(report)
             if truth.mode not in MODE_COMMANDS and not truth.on_ground:
                 self._doubt(report)
-            if truth.mode != "hold":
+            if truth.mode != "hold" and (changed or self._last_was_failsafe()):
                 self._pilot_chose = self._history[-1][1] is not Holder.HAWK
             self._follow_handback(report)
 
@@ -114,6 +124,10 @@ class Control:
             self._pass_to(Holder.OPEN if arming and self._is_latched() else Holder.HAWK, report)
             self._pilot_chose, self._handback = False, None
 
+    def _last_was_failsafe(self):
+        """The pilot can end a failsafe by selecting the mode that it had imposed."""
+        return self._last is not None and self._last.truth.failsafe
+
     def _is_latched(self):
         return self._history[-1][1] is Holder.OTHERS
 
@@ -126,7 +140,9 @@ class Control:
         taking_off = self._last.truth.mode == "takeoff" or any(c.kind == "takeoff" for c in asked)
         self._handback = None
         if truth.mode == "hold" and self._pilot_chose:
-            self._handback = (changed_s, report.heard_s)
+            # The wire does not show that a mode was really Hawk's, or the end of a failsafe.
+            plain = self._last.truth.mode_changed_by not in (HAWK_ID, "itself")
+            self._handback = (changed_s, report.heard_s if plain else math.inf)
         elif self._is_latched():
             pass
         elif truth.mode_changed_by == HAWK_ID:
@@ -168,4 +184,4 @@ class Control:
     def _short_m(self, report, amsl_m=None):
         takeoffs = self._wire.sent(("takeoff",), until_s=report.heard_s)
         amsl_m = amsl_m or GROUND_AMSL_M + report.truth.estimated_height_m
-        return takeoffs[-1].fields["param7"] - amsl_m if takeoffs else float("inf")
+        return takeoffs[-1].fields["param7"] - amsl_m if takeoffs else math.inf

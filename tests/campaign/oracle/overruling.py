@@ -6,6 +6,8 @@ from tests.campaign.oracle.wire import HAWK_ID, kind_of
 
 ON_THE_RADIO = "Takeoff, Land or Hold was on the radio when others took over"
 UNREPORTED = "Takeoff, Land or Hold left Hawk before the takeover was reported"
+KEPT_FOR_HOLD = "PX4 kept a move that came outside Hold, and flew it when the pilot selected Hold"
+_KEPT_S = 0.5
 
 
 def check(record, verdict):
@@ -14,6 +16,8 @@ def check(record, verdict):
         others = before.failsafe or (
             before.mode_changed_by not in (HAWK_ID, "itself") and before.mode != "hold"
         )
+        if kind == "move" and before.armed and before.mode != "hold":
+            verdict.races += _kept_for_hold(at_s, record.changes)
         undone = (after.mode, after.failsafe) != (before.mode, before.failsafe)
         if not (kind and before.armed and others and undone):
             continue
@@ -25,6 +29,15 @@ def check(record, verdict):
             # One that left after the report is a violation, which the gate's check finds.
             race = ON_THE_RADIO if sent.at_s <= taken.at_s else UNREPORTED
             verdict.races.append(Race(race, at_s - taken.at_s))
+
+
+def _kept_for_hold(arrived_s, changes):
+    for at_s, truth in changes:
+        # A target that PX4 picks for itself has no heading.
+        moving = truth.mode == "hold" and truth.target and truth.target.heading_deg is not None
+        if moving and 0 <= at_s - arrived_s <= _KEPT_S and truth.mode_changed_by != HAWK_ID:
+            return [Race(KEPT_FOR_HOLD, at_s - arrived_s)]
+    return []
 
 
 def _is_same(one, other):

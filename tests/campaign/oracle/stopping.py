@@ -168,7 +168,8 @@ def _revivals_s(brake, wire):
         moves = wire.sent(("move",), until_s=echo.heard_s)
         if move := next((move for move in moves if move.target.same(spot_of(echo))), None):
             late = echo.heard_s - move.at_s > POSITION_AGE_S
-            if late or wire.sent(_ALL, move.at_s, echo.heard_s):
+            modes = {report.truth.mode for report in wire.reports(MODE, move.at_s, brake.at_s)}
+            if late or modes - {"hold"} or wire.sent(_ALL, move.at_s, echo.heard_s):
                 times_s.append(echo.heard_s)
     return times_s
 

@@ -169,10 +169,12 @@ class View:
             if (asked_s := self._pinged_s(answer)) is not None
         ]
         doubt_s = max(trips_s, default=0.0) + 0.4 + self.wire.slack_s
+        # A heartbeat carries no time, so only the position before it says how old it may be.
+        dated = self.heartbeat and self.wire.latest(POSITION, self.heartbeat.heard_s - 1e-6)
         return (
-            self.heartbeat is not None
+            dated is not None
             and self.position_age_s + doubt_s <= POSITION_AGE_S
-            and self.at_s - self.heartbeat.made_s + doubt_s <= MODE_AGE_S
+            and self.at_s - min(dated.made_s, self.heartbeat.made_s) + doubt_s <= MODE_AGE_S
         )
 
     def _pinged_s(self, answer):
