@@ -167,6 +167,10 @@ class Pulse:
             assert time.monotonic() < deadline_s, "PulseAudio did not start"
             time.sleep(0.05)
 
+    def couple(self):
+        """From now on, whatever a new process plays comes back through its microphone."""
+        self.env["PULSE_SINK"] = "mic"
+
     def play(self, path):
         """Play a WAV file into the microphone. Blocks until it has been played."""
         command = ["paplay", "--device=mic", "--latency-msec=30", str(path)]

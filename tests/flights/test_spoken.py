@@ -64,6 +64,27 @@ async def test_a_spoken_order_is_flown_and_read_back(pulse, spoken_wav, transcri
     assert "forward" in transcribe(np.concatenate(list(read_audio(recording))))[0]
 
 
+async def test_hawk_hears_its_own_voice_and_does_not_obey_it(pulse, spoken_wav, tmp_path):
+    orders = [spoken_wav(f"{text}.") for text in ("Hawk, take off", "Go forward three metres")]
+    pulse.couple()
+    async with udp_vehicle(2) as vehicle, spoken_flight(vehicle, tmp_path, pulse.env) as running:
+        for event, order in zip(("noted", "arrived"), orders, strict=True):
+            await running.until_seen(event)
+            await running.until(lambda: fallen_silent(running))
+            # Long enough to part the pilot's words from Hawk's, which share the microphone.
+            await asyncio.sleep(1.5)
+            await asyncio.to_thread(pulse.play, order)
+        await running.until(lambda: len(running.seen("arrived")) == 2)
+        await running.until(
+            lambda: any(
+                "forward" in each["text"] for each in running.seen("heard", route="ignored")
+            )
+        )
+        await asyncio.sleep(3)
+
+        assert vehicle.commands == ["arm", "takeoff", "move"]
+
+
 async def test_a_frozen_sound_server_does_not_hold_up_ctrl_c(pulse, spoken_wav, tmp_path):
     take_off, forward = spoken_wav("Hawk, take off."), spoken_wav("Go forward five metres.")
     env = pulse.env | {"HAWK_LIMITS__SPEED_M_S": "0.3"}
