@@ -78,7 +78,7 @@ class Aircraft:
         gate = self.gate
         flying = gate.telemetry.armed.value and gate.telemetry.airborne
         ours = gate.latch.control is Control.HAWK and gate.latch.phase is not Phase.LANDING
-        if ours and (flying or gate.latch.phase is not Phase.IDLE):
+        if ours and (flying or gate.phase is not Phase.IDLE):
             self.executor.stop("(Hawk is exiting)", gate.time_s())
             await until(gate, lambda: not self.executor.busy, gate.time_s() + _STAND_DOWN_S)
         self.executor.interrupt(gate.time_s())
@@ -111,6 +111,9 @@ class Aircraft:
             self.executor.interrupt(now_s)
         if gate.telemetry.armed.value != was_armed:
             self._arming_changed()
+        stood_down = not gate.telemetry.armed.value and gate.latch.phase is Phase.IDLE
+        if stood_down or gate.telemetry.airborne:
+            gate.armed_for_takeoff = False
         if message.name == "STATUSTEXT":
             text = gate.telemetry.health.status_text.take(message.fields, now_s)
             if text:

@@ -17,29 +17,38 @@ class AircraftClock:
 
     def __init__(self) -> None:
         self._offset_s = math.inf
-        self._boot_s = self._heard_s = 0.0
+        self._newest_boot_s: dict[str, float] = {}
+        self._heard_s = 0.0
         self._pinged_s: float | None = None
         self._proven_offsets_s: deque[float] = deque(maxlen=_PROOFS_KEPT)
         self._latest_s: float | None = None
 
-    def stamped(self, boot_s: float, now_s: float) -> float | None:
-        """None for a report that a later one has overtaken."""
-        if boot_s < self._boot_s - _SAME_MOMENT_S:
+    def stamped(self, kind: str, boot_s: float, now_s: float) -> float | None:
+        """None for a report that a later one of its kind has overtaken."""
+        if boot_s < max(self._newest_boot_s.values(), default=0) - _SAME_MOMENT_S:
             if now_s - self._heard_s < _REBOOT_S:
-                return None
+                return self._overtaken(kind, boot_s)
             self._proven_offsets_s.clear()
+            self._newest_boot_s.clear()
         elif self._pinged_s is not None:
             self._proven_offsets_s.append(self._pinged_s - boot_s)
             # Not the best proof, since a link that reorders can fake one.
             self._offset_s = median_low(self._proven_offsets_s)
             self._pinged_s = None
-        self._boot_s = boot_s
+        self._newest_boot_s[kind] = boot_s
         # No report arrives before it is made, so with no ping the quickest delivery sets the scale.
         drift_s = _DRIFT * (now_s - self._heard_s)
         self._offset_s = min(self._offset_s + drift_s, now_s - boot_s)
         self._heard_s = now_s
         self._latest_s = boot_s + self._offset_s
         return self._latest_s
+
+    def _overtaken(self, kind: str, boot_s: float) -> float | None:
+        """It proves nothing about the clock, but may still be the newest of its kind."""
+        if boot_s <= self._newest_boot_s.get(kind, 0):
+            return None
+        self._newest_boot_s[kind] = boot_s
+        return boot_s + self._offset_s
 
     def unstamped(self, now_s: float) -> float:
         """A report with no time of its own is no older than the one before it on the link."""

@@ -110,7 +110,7 @@ class Executor:
 
     def _land(self, order: Order) -> None:
         text, ended_s = order.words.text, order.words.ended_s
-        if self._gate.latch.phase is Phase.ARMING:
+        if self._gate.phase is Phase.ARMING:
             self.stop(text, ended_s)
             return
         try:

@@ -50,6 +50,8 @@ class Gate:
         self.targets = Targets()
         self.lost_senses: set[str] = set()
         self.climbing = False
+        # Unlike the latch's own record of the arming, this outlasts a takeover on the ground.
+        self.armed_for_takeoff = False
         self.time_s = asyncio.get_running_loop().time
         self._link = link
         self._motion_s = -math.inf
@@ -57,6 +59,14 @@ class Gate:
     @property
     def since_motion_s(self) -> float:
         return self.time_s() - self._motion_s
+
+    @property
+    def phase(self) -> Phase:
+        if self.latch.phase is not Phase.IDLE or self.latch.control is not Control.HAWK:
+            return self.latch.phase
+        if self.climbing:
+            return Phase.CLIMBING
+        return Phase.ARMING if self.armed_for_takeoff else Phase.IDLE
 
     @property
     def fresh(self) -> bool:
@@ -79,13 +89,11 @@ class Gate:
         return None if had_time and off_deg > _OFF_HEADING_DEG else ordered_deg
 
     def situation(self) -> Situation:
-        now_s, telemetry, phase = self.time_s(), self.telemetry, self.latch.phase
-        health = telemetry.health
-        climbing = self.climbing and phase is Phase.IDLE and self.latch.control is Control.HAWK
+        now_s, telemetry, health = self.time_s(), self.telemetry, self.telemetry.health
         return Situation(
             px4_multicopter=telemetry.px4_multicopter,
             control=self.latch.control,
-            phase=Phase.CLIMBING if climbing else phase,
+            phase=self.phase,
             mode=telemetry.mode.value,
             armed=telemetry.armed.value,
             airborne=telemetry.airborne,
@@ -163,7 +171,9 @@ class Gate:
             case Arm():
                 self.latch.sent_arm(state.mode, now_s)
                 self.telemetry.save_ground()
+                self.armed_for_takeoff = True
             case Takeoff():
+                self.armed_for_takeoff = False
                 self.latch.sent_takeoff(step.height_m, now_s)
                 self._motion_s = now_s
             case Reposition():

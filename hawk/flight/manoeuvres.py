@@ -152,7 +152,7 @@ class Manoeuvre:
             if held is None or abs(held.height_m - step.height_m) > _SAME_HEIGHT_M:
                 raise AbandonedError("target_changed")
             target = held.at_height(step.height_m)
-            gate.targets.aim(target, heading_deg=None)
+            gate.targets.adopt(target)
             await self._wait(lambda: evidence.rests_on(gate, target), _SLOW_TAIL_S)
         finally:
             gate.climbing = False

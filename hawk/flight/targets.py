@@ -24,7 +24,7 @@ class Surprise(Enum):
 class Targets:
     def __init__(self) -> None:
         self._current: Point | None = None
-        self._confirmed = False
+        self._confirmed = self._revivable = False
         self._finished: deque[Point] = deque(maxlen=32)
         self._echo: Point | None = None
         # After each brake or change of mode, PX4 picks a target of its own.
@@ -42,10 +42,15 @@ class Targets:
 
     def aim(self, target: Point, heading_deg: float | None) -> None:
         self._retire()
-        self._current = target
+        self._current, self._revivable = target, True
         self.heading_deg = heading_deg
         if same(self._echo, target):
             self._confirm()
+
+    def adopt(self, target: Point) -> None:
+        """The top of a take-off. Hawk sent no move there, so no late packet can revive it."""
+        self.aim(target, heading_deg=None)
+        self._revivable = False
 
     def let_go(self) -> None:
         self._retire()
@@ -83,7 +88,7 @@ class Targets:
         self._px4_choices = 0
 
     def _retire(self) -> None:
-        if self._current and not self.was_sent(self._current):
+        if self._current and self._revivable and not self.was_sent(self._current):
             self._finished.append(self._current)
         self._current = None
         self._confirmed = False

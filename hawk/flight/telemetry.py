@@ -130,7 +130,7 @@ class Telemetry:
             case "CURRENT_MODE":
                 return self._current_mode(fields, made_s)
             case "GLOBAL_POSITION_INT" | "POSITION_TARGET_GLOBAL_INT":
-                stamp_s = self.clock.stamped(fields["time_boot_ms"] / 1e3, now_s)
+                stamp_s = self.clock.stamped(message.name, fields["time_boot_ms"] / 1e3, now_s)
                 read = self._position if message.name == "GLOBAL_POSITION_INT" else self._echo
                 if stamp_s is not None:
                     read(fields, stamp_s)

@@ -259,3 +259,25 @@ async def test_hawks_own_arming_is_seen_although_no_heartbeat_followed_the_first
     await rig.fly("go down 1 metre")
 
     assert not rig.refused
+
+
+@story
+async def test_stop_disarms_after_a_takeover_and_handback_before_the_takeoff(rig):
+    rig.type("take off")
+    await rig.until(lambda: rig.truth.armed)
+    for mode in ("position", "hold"):
+        rig.vehicle.select_mode(mode)
+        await asyncio.sleep(2.5)
+    await rig.fly("stop")
+
+    assert rig.sent == ["arm", "disarm"]
+
+
+@story(firmware=(1, 14))
+async def test_the_pilots_return_is_not_taken_for_the_take_offs_target_coming_back(rig):
+    await rig.take_off("go east 3 metres", height_m=9)
+    await just_after_a_heartbeat(rig)
+    rig.vehicle.select_mode("return")
+    await asyncio.sleep(3)
+
+    assert not rig.sent
