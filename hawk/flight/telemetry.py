@@ -179,6 +179,10 @@ class Telemetry:
 
     def _report(self, heartbeat: bool, failsafe: bool) -> Report:
         fix, frame = self.fix.value, self.frame
+        made_s = self.mode.made_s
+        if self.armed.value and self.mode.value is Mode.HOLD:
+            # What a change to Hold means depends on the height, so it is only as new as that.
+            made_s = min(made_s, self.fix.made_s)
         return Report(
             heartbeat=heartbeat,
             mode=self.mode.value,
@@ -187,7 +191,7 @@ class Telemetry:
             failsafe=failsafe,
             on_ground=self.on_ground,
             height_m=fix.altitude_amsl_m - frame.ground_amsl_m if fix and frame else 0.0,
-            made_s=self.mode.made_s,
+            made_s=made_s,
             heard_s=self.heard_s,
         )
 

@@ -158,7 +158,8 @@ class Latch:
         hands_back = report.mode is Mode.HOLD and self._pilot_chose and not self._failsafe
         ours = not self._latched and self._claim(report)
         self._selected = report.mode
-        self._pilot_chose = not ours and report.mode is not Mode.HOLD
+        # Takeoff ends in Hold by itself, so that Hold is no sign that the pilot hands back.
+        self._pilot_chose = not ours and report.mode not in (Mode.HOLD, Mode.TAKEOFF)
         if ours:
             return
         self._set()

@@ -228,3 +228,15 @@ async def test_an_order_spoken_before_the_handback_is_not_flown_after_it(rig):
 
     assert rig.refused == ["overtaken"]
     assert not rig.sent
+
+
+@story
+async def test_a_take_off_that_hawk_finds_under_way_hands_nothing_back_as_it_ends(rig):
+    rig.type("take off")
+    await rig.until(lambda: rig.truth.mode == "takeoff")
+    rig.end_hawk()
+    rig.start_hawk()
+    await asyncio.sleep(20)
+    await rig.fly("go up 1 metre")
+
+    assert rig.refused == ["pilot_has_control"]

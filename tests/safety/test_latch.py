@@ -369,3 +369,10 @@ def test_a_takeover_cancels_what_hawk_had_sent(hover):
 
     assert (hover.see(Mode.HOLD, 1), hover.latch.phase) == ("hawk", "idle")
     assert hover.see(Mode.LAND) is Control.PILOT
+
+
+def test_the_end_of_a_take_off_that_was_not_hawks_is_no_handback(hover):
+    hover.see(Mode.TAKEOFF)
+    hover.see(Mode.HOLD)
+
+    assert hover.see(Mode.HOLD, 5) is Control.PILOT
