@@ -11,7 +11,7 @@ from enum import Enum, auto
 from hawk_sitl.geo import GROUND_AMSL_M
 from tests.campaign.oracle.numbers import HANDBACK_S, MODE_AGE_S, TICK_S
 from tests.campaign.oracle.verdict import Race
-from tests.campaign.oracle.wire import HAWK_ID, MODE, POSITION, spot_of
+from tests.campaign.oracle.wire import HAWK_ID, MODE, POSITION, View, spot_of
 
 SAME_MODE = "The pilot chose the mode that Hawk had just asked for"
 MODE_COMMANDS = ("takeoff", "land", "hold")
@@ -98,8 +98,10 @@ class Control:
         else:
             if changed:
                 self._changed(report)
-            if truth.mode not in MODE_COMMANDS and not truth.on_ground:
+            if truth.mode not in MODE_COMMANDS and View(self._wire, report.heard_s).airborne:
+                # The pilot has flown off in the mode in which Hawk armed.
                 self._doubt(report)
+                self._pilot_chose = True
             if truth.mode != "hold" and (changed or self._last_was_failsafe()):
                 self._pilot_chose = self._history[-1][1] is not Holder.HAWK
             self._follow_handback(report)
@@ -108,11 +110,12 @@ class Control:
         """Whether this Hawk has started beside an aircraft that is airborne outside Hold."""
         if self._wire.sent(("arm",), until_s=report.heard_s) or report.truth.mode == "hold":
             return False
+        # The wire does not say who chose a mode from before this Hawk's time.
+        self._pilot_chose = not report.truth.failsafe
         if report.truth.on_ground:
             self._doubt(report)
             return False
         self._override(report, "flying aircraft")
-        self._pilot_chose = not report.truth.failsafe
         return True
 
     def _not_flying(self, report, changed):

@@ -6,6 +6,8 @@ from tests.campaign.oracle.verdict import Race
 from tests.campaign.oracle.wire import ECHO, spot_of
 
 LIKE_PX4S_OWN = "Another station's target was the first new echo after Hawk's stop"
+# A stop that has not changed the echo after this long explains nothing.
+_SHOWS_S = 2.0
 
 
 def echoed_s(wire, foreign_targets, verdict):
@@ -16,7 +18,8 @@ def echoed_s(wire, foreign_targets, verdict):
             continue
         echo, before = echoes[index], echoes[index - 1]
         # PX4 picks a target of its own after a stop, and the wire does not say who picked one.
-        stops = wire.sent(("brake", "hold"), _held_since_s(echoes[:index]), echo.heard_s)
+        since_s = max(_held_since_s(echoes[:index]), before.made_s - _SHOWS_S)
+        stops = wire.sent(("brake", "hold"), since_s, echo.heard_s)
         if stops:
             verdict.races.append(Race(LIKE_PX4S_OWN, echo.heard_s - stops[-1].at_s))
         elif before.truth.mode == "hold":
