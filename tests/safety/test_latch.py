@@ -272,9 +272,9 @@ def test_after_a_silence_the_end_of_a_take_off_waits_for_a_fresh_height(climb, l
     assert climb.see(Mode.HOLD, height_m=5) == control
 
 
-def test_the_pilots_own_take_off_hands_back_even_after_a_silence(hover):
-    hover.see(Mode.TAKEOFF)
-    hover.see(Mode.HOLD, 5, late_s=2)
+def test_hold_after_the_pilots_own_landing_hands_back_even_after_a_silence(hover):
+    hover.see(Mode.LAND)
+    hover.see(Mode.HOLD, 5, late_s=2, heartbeat=False)
 
     assert hover.see(Mode.HOLD, 1) is Control.HAWK
 
