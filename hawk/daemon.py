@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hawk.copilot.copilot import Copilot
+from hawk.copilot.foresight import Foresight
 from hawk.core.bus import Bus
 from hawk.core.events import Event, Noted, SenseChanged
 from hawk.core.readings import Finding
@@ -21,7 +22,6 @@ from hawk.flight.mavsdk_link import MavsdkLink
 from hawk.flight.wire import Wire
 from hawk.flightlog.layout import Entry, Kind
 from hawk.flightlog.writer import FlightLog
-from hawk.safety.authority import needs_second_decode
 from hawk.understanding.grammar import Grammar
 from hawk.voice.announcer import Announcer
 
@@ -98,7 +98,7 @@ async def running(setup: Setup) -> AsyncIterator[Daemon]:
         flight.callback(copilot.close)
         try:
             ready = await aircraft.get_ready(_SIMULATOR_READY_S if setup.simulated else _READY_S)
-            with _listening(setup, bus, copilot, announcer, sound) as listener:
+            with _listening(setup, bus, grammar, copilot, announcer, sound) as listener:
                 bus.emit(Noted(topic="ready" if ready else "not_ready"))
                 yield Daemon(bus, wire, link, log, aircraft, copilot, announcer, listener, inject)
         except BaseException:
@@ -156,7 +156,12 @@ def _keep_record(setup: Setup, bus: Bus, wire: Wire, record: AsyncExitStack) -> 
 
 @contextmanager
 def _listening(
-    setup: Setup, bus: Bus, copilot: Copilot, announcer: Announcer, sound: AsyncExitStack
+    setup: Setup,
+    bus: Bus,
+    grammar: Grammar,
+    copilot: Copilot,
+    announcer: Announcer,
+    sound: AsyncExitStack,
 ) -> "Iterator[Listener | None]":
     """Hawk is deaf after this block, so that no order can follow its parting stop."""
     if setup.whisper is None:
@@ -169,7 +174,7 @@ def _listening(
     listener = Listener(
         setup.whisper,
         setup.settings.hearing,
-        needs_check=needs_second_decode,
+        Foresight(grammar),
         on_utterance=copilot.hear,
         on_speech=announcer.pilot_talking,
         on_health=lambda well: bus.emit(SenseChanged(sense="hearing", lost=not well)),

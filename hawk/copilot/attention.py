@@ -50,7 +50,11 @@ def is_stop(reading: Reading) -> bool:
 
 
 def is_addressed(words: Utterance, reading: Reading, *, airborne: bool, require_name: bool) -> bool:
-    if words.source == "typed" or reading.named or reading.meaning == STOP:
+    if words.source == "typed" or words.keyed or reading.meaning == STOP:
+        return True
+    if words.keyed is False:
+        return False
+    if reading.named:
         return True
     if require_name or reading.meaning is None:
         return False

@@ -85,6 +85,10 @@ class Copilot:
             self._act(words, reading)
         elif attention.is_stop(reading):
             self._act(words, replace(reading, meaning=STOP))
+        elif words.keyed is False:
+            self._log(words, "ignored", note="the talk button was not pressed")
+            if reading.meaning is not None:
+                self._bus.emit(Asked(question="tone"))
         elif self._wants_the_name(reading):
             calls = reading.meaning.calls if isinstance(reading.meaning, Orders) else ()
             self._log(words, "ignored", calls, note="it did not begin with the name")

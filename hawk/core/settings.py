@@ -54,6 +54,7 @@ class CopilotSettings(Section):
     aliases: tuple[Word, ...]
     require_name: bool
     headset: bool
+    talk_channel: Annotated[int, Field(ge=0, le=18), BeforeValidator(_not_boolean)]
 
 
 class HearingSettings(Section):

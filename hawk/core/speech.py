@@ -22,6 +22,8 @@ class Utterance:
     pcm: bytes = field(default=b"", repr=False)
     # The speech outran the longest utterance, so this is a piece of it and never a whole order.
     fragment: bool = False
+    # With push-to-talk, whether the button was down for these words. Otherwise None.
+    keyed: bool | None = None
 
 
 class Urgency(IntEnum):

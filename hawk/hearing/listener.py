@@ -6,7 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from hawk.core.settings import HearingSettings
 from hawk.core.speech import SAMPLE_RATE_HZ, Utterance
@@ -35,15 +35,15 @@ class Listener:
         self,
         whisper: Whisper,
         settings: HearingSettings,
+        foresight: Any,
         *,
-        needs_check: Callable[[str], bool],
         on_utterance: Callable[[Utterance], None],
         on_speech: Callable[[bool], None],
         on_health: Callable[[bool], None] = lambda well: None,
     ) -> None:
         self._loop = asyncio.get_running_loop()
         self._whisper = whisper
-        self._needs_check = needs_check
+        self._needs_check = foresight.needs_check
         self._on_utterance = on_utterance
         self._on_speech = on_speech
         self._on_health = on_health

@@ -1,5 +1,6 @@
 import asyncio
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -19,7 +20,7 @@ class Ears:
         self.listener = Listener(
             whisper,
             settings.hearing,
-            needs_check=lambda text: self.needs_check(text),
+            SimpleNamespace(needs_check=lambda text: self.needs_check(text)),
             on_utterance=lambda utterance: self._note(self.heard, utterance),
             on_speech=lambda talking: self._note(self.talking, talking),
             on_health=self.health.append,
