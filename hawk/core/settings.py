@@ -1,14 +1,35 @@
 """The shape of the settings. Their values and meanings are in config/default.toml alone."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    HttpUrl,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
 
 
 def _not_boolean(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("must be a number")
     return value
+
+
+def server_address(text: str) -> str:
+    try:
+        url = HttpUrl(text) if text else None
+    except ValidationError:
+        raise ValueError("it should be an address such as http://127.0.0.1:11434") from None
+    # The address is written to the flight log, so it may carry no secret.
+    if url and (url.username or url.password or url.query or url.fragment):
+        raise ValueError("it should hold no user, password or query; a key goes in model.api_key")
+    return str(url or "").rstrip("/")
 
 
 Positive = Annotated[float, Field(gt=0), BeforeValidator(_not_boolean)]
@@ -69,8 +90,30 @@ class VoiceSettings(Section):
     device: str
 
 
+class ModelSettings(Section):
+    id: str
+    base_url: Annotated[str, AfterValidator(server_address)]
+    api_key: Annotated[SecretStr, Field(exclude=True, repr=False)]
+    thinking: str
+    effort: str
+    max_tokens: Annotated[int, Field(ge=16, le=16_000), BeforeValidator(_not_boolean)]
+    deadline_s: Annotated[Positive, Field(le=600)]
+    remarks: bool
+    confirm: Literal["auto", "always", "never"]
+
+    @property
+    def plans_need_consent(self) -> bool:
+        if self.confirm == "auto":
+            return not self.id.startswith("claude-")
+        return self.confirm == "always"
+
+
 class Settings(Section):
+    # A mistake beside the key must not print the key.
+    model_config = ConfigDict(hide_input_in_errors=True)
+
     limits: Limits
     copilot: CopilotSettings
     hearing: HearingSettings
     voice: VoiceSettings
+    model: ModelSettings
