@@ -1,0 +1,133 @@
+"""Asks the model: one fresh request at a time, under a hard deadline, and never twice."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Self
+
+from hawk.core.consultation import Consultation, Purpose, Reply, Silence
+from hawk.core.settings import Settings
+from hawk.understanding.model.briefing import Briefing
+from hawk.understanding.model.endpoint import Endpoint, find_endpoint
+from hawk.understanding.model.messages import Failure, received, tokens_in
+from hawk.understanding.model.outcomes import Outcome, understand
+from hawk.understanding.model.prompt import Prompt, Request
+from hawk.understanding.model.remarks import remark_in
+
+if TYPE_CHECKING:
+    from hawk.understanding.model.connection import Connection
+
+# Anthropic keeps a cached prefix for five minutes.
+REWARM_S = 240.0
+RETRY_S = 30.0
+# The first request also loads the SDK, and has a schema compiled or a local model loaded.
+_WARM_UP_DEADLINES = 10
+
+
+class Model:
+    """Holds no memory of a fault, so the request after one is as good as any.
+
+    To drop an answer, cancel the task that awaits it. `record` gets every consultation, cancelled
+    ones too, before its caller does.
+    """
+
+    def __init__(
+        self, settings: Settings, record: Callable[[Consultation], object] = lambda _: None
+    ) -> None:
+        self._settings = settings.model
+        self._copilot = settings.copilot
+        self._record = record
+        self._prompt = Prompt(settings.model)
+        self._endpoint = _usable_endpoint(settings)
+        self._loading: asyncio.Task[Connection | Silence] | None = None
+
+    @property
+    def absence(self) -> Failure | None:
+        """Why nothing will be asked in this whole run, if so. The SDK is then never loaded."""
+        found = received(self._endpoint) if isinstance(self._endpoint, Silence) else None
+        return found if isinstance(found, Failure) else None
+
+    async def ask(self, briefing: Briefing) -> Outcome:
+        reply = await self._consult("order", briefing.text, self._prompt.order(briefing))
+        return understand(briefing.text, reply)
+
+    async def remark(self, text: str) -> str | None:
+        """A line to follow the read-back of the order in `text`, if one comes and may be said."""
+        if not self._settings.remarks or self.absence:
+            return None
+        reply = await self._consult("remark", text, self._prompt.remark(text))
+        return remark_in(reply, self._copilot)
+
+    async def warm_up(self) -> Failure | None:
+        message = received(await self._consult("warm_up", "", self._prompt.warm_up()))
+        return message if isinstance(message, Failure) else None
+
+    async def keep_warm(self, report: Callable[[Failure | None], object]) -> None:
+        """Runs until cancelled, or reports an absence and ends. Only changes are reported."""
+        if self.absence:
+            report(self.absence)
+            return
+        known = None
+        while True:
+            failure = await self.warm_up()
+            if (fault := failure and failure.fault) != known:
+                known = fault
+                report(failure)
+            await asyncio.sleep(RETRY_S if failure else REWARM_S)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        if self._loading and not isinstance(connection := await self._loading, Silence):
+            await connection.close()
+
+    async def _consult(self, purpose: Purpose, text: str, request: Request) -> Reply | Silence:
+        loop = asyncio.get_running_loop()
+        started_s = loop.time()
+        deadline_s = self._settings.deadline_s * (_WARM_UP_DEADLINES if purpose == "warm_up" else 1)
+        reply: Reply | Silence = Silence(cause="cancelled")
+        try:
+            async with asyncio.timeout(deadline_s):
+                reply = await self._send(request)
+        except TimeoutError:
+            reply = Silence(cause="timeout")
+        finally:
+            self._record(
+                Consultation(
+                    purpose=purpose,
+                    text=text,
+                    request=request,
+                    reply=reply,
+                    latency_s=loop.time() - started_s,
+                    tokens=tokens_in(reply),
+                )
+            )
+        return reply
+
+    async def _send(self, request: Request) -> Reply | Silence:
+        if isinstance(self._endpoint, Silence):
+            return self._endpoint
+        if self._loading is None:
+            self._loading = asyncio.create_task(asyncio.to_thread(_connect, self._endpoint))
+        # A request that is cancelled must leave the loading for the next one.
+        connection = await asyncio.shield(self._loading)
+        return connection if isinstance(connection, Silence) else await connection.send(request)
+
+
+def _usable_endpoint(settings: Settings) -> Endpoint | Silence:
+    if not settings.model.id:
+        return Silence(cause="no_model")
+    endpoint = find_endpoint(settings.model)
+    return Silence(cause="no_key") if endpoint.lacks_key else endpoint
+
+
+def _connect(endpoint: Endpoint) -> "Connection | Silence":
+    try:
+        from hawk.understanding.model.connection import Connection
+
+        return Connection(endpoint)
+    except Exception as error:
+        # A bad proxy or certificate variable must cost the pilot the model, and not the flight.
+        # The error's text is left out, since a proxy's address can hold a password.
+        detail = f"{type(error).__name__} while loading the SDK: check the proxy variables"
+        return Silence(cause="no_network", detail=detail)

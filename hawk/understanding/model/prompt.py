@@ -1,0 +1,71 @@
+"""The bodies of the requests, built from the sections in config/prompt/."""
+
+import json
+from importlib.resources import files
+from typing import Any
+
+import yaml
+
+from hawk.core.settings import ModelSettings
+from hawk.understanding.model.briefing import Briefing, quoted
+from hawk.understanding.model.tools import TOOLS, input_schema
+
+Request = dict[str, Any]
+
+
+def section(name: str) -> str:
+    return files("hawk_config").joinpath("prompt").joinpath(name).read_text("utf-8").strip()
+
+
+class Prompt:
+    def __init__(self, settings: ModelSettings) -> None:
+        # Every request has the same options, since a change in them would miss the cache.
+        self._options: Request = {"model": settings.id, "max_tokens": settings.max_tokens}
+        if settings.thinking:
+            self._options["thinking"] = {"type": settings.thinking}
+        if settings.effort:
+            self._options["output_config"] = {"effort": settings.effort}
+        system = "\n\n".join([section("role.md"), section("rules.md"), _examples()])
+        # The one marker caches the tools too, because they come before the system text.
+        self._prefix: Request = {
+            "tools": _tools(),
+            "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
+        }
+        self._remark = section("remark.md")
+
+    def order(self, briefing: Briefing) -> Request:
+        return self._options | self._prefix | _asking(briefing.message())
+
+    def warm_up(self) -> Request:
+        # No tokens at all would fill the cache, but one also needs the tools' schema compiled.
+        return self._options | self._prefix | _asking("Radio check.") | {"max_tokens": 1}
+
+    def remark(self, text: str) -> Request:
+        return self._options | {"system": self._remark} | _asking(f"Pilot: {quoted(text)}")
+
+
+def _asking(message: str) -> Request:
+    return {"messages": [{"role": "user", "content": message}]}
+
+
+def _tools() -> list[dict[str, Any]]:
+    about = yaml.safe_load(section("tools.yaml"))
+    return [
+        {
+            "name": name,
+            "description": about[name],
+            "strict": True,
+            "input_schema": input_schema(name),
+        }
+        for name in TOOLS
+    ]
+
+
+def _examples() -> str:
+    lines = ["Examples, each with the tools to call:"]
+    for example in yaml.safe_load(section("examples.yaml")):
+        if "earlier" in example:
+            lines.append(f"Earlier: {example['earlier']}")
+        uses = [{"name": use.pop("tool"), "arguments": use} for use in example["calls"]]
+        lines += [f"Pilot: {quoted(example['pilot'])}", json.dumps(uses)]
+    return "\n".join(lines)
