@@ -1,0 +1,1 @@
+"""Measures a model on free-form orders and traps, with no aircraft."""
