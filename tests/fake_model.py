@@ -123,6 +123,10 @@ FAULTS = {
     "403": ("forbidden", error(403, "permission_error")),
     "404": ("unknown_model", error(404, "not_found_error", "model: claude-nonesuch")),
     "429": ("rate_limit", error(429, "rate_limit_error", **{"retry-after": "3600"})),
+    "429 for the monthly cap": (
+        "no_credit",
+        error(429, "rate_limit_error", "You have reached your API usage limits."),
+    ),
     "500": ("server_error", error(500, "api_error")),
     "502 page": ("server_error", page(502)),
     "529": ("overloaded", error(529, "overloaded_error")),
