@@ -20,6 +20,7 @@ class AircraftClock:
         self._newest_boot_s: dict[str, float] = {}
         self._heard_s = 0.0
         self._pinged_s: float | None = None
+        self._newest_ping_s = -math.inf
         self._proven_offsets_s: deque[float] = deque(maxlen=_PROOFS_KEPT)
         self._latest_s: float | None = None
 
@@ -61,5 +62,8 @@ class AircraftClock:
         that runs slow. TIMESYNC would be more exact, but PX4 leaves the address of its answer
         uninitialised, and MAVSDK drops it.
         """
-        self._pinged_s = pinged_s
+        # A late copy of an answer would make every report look older than it is.
+        if pinged_s <= self._newest_ping_s:
+            return
+        self._pinged_s = self._newest_ping_s = pinged_s
         self._latest_s = max(pinged_s, self._latest_s or pinged_s)

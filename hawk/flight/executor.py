@@ -196,17 +196,21 @@ class Executor:
         if not isinstance(job.call, calls.Land):
             await until(gate, lambda: not self.stopping and interval_passed(gate), math.inf)
             await until(gate, self._heading_is_known, gate.time_s() + _SETTLE_S)
-        resolved = resolve(job.call, gate.situation(), gate.limits)
-        if isinstance(resolved, Refusal):
-            raise AbandonedError(resolved)
+        first = self._resolve(job.call)[0]
         if job.waiting:
-            patience_s = gate.time_s() + gate.limits.order_age_s
-            await until(gate, lambda: is_due(gate, resolved[0]), patience_s)
+            await until(gate, lambda: is_due(gate, first), gate.time_s() + gate.limits.order_age_s)
             late = check_age(job.order, gate.time_s(), self._interrupted_s, gate.limits, since_s)
             if late:
                 raise AbandonedError(late)
             job.waiting = False
-        await manoeuvre.fly(resolved)
+        # Again, since a turn that waited would otherwise fly back to where the aircraft was.
+        await manoeuvre.fly(self._resolve(job.call))
+
+    def _resolve(self, call: Call) -> tuple[steps.Step, ...]:
+        resolved = resolve(call, self._gate.situation(), self._gate.limits)
+        if isinstance(resolved, Refusal):
+            raise AbandonedError(resolved)
+        return resolved
 
     def _heading_is_known(self) -> bool:
         telemetry = self._gate.telemetry

@@ -16,6 +16,7 @@ _SET_MESSAGE_INTERVAL = 511
 _REQUEST_MESSAGE = 512
 _HOME_POSITION = 242
 _AUTOPILOT_VERSION = 148
+_RC_CHANNELS = 65
 
 # About 1000 B/s in all. A stock radio port is capped at 1200 B/s, where PX4 slows every stream.
 WANTED_HZ = {
@@ -26,10 +27,12 @@ WANTED_HZ = {
     1: 1,  # SYS_STATUS
     24: 1,  # GPS_RAW_INT
     29: 1,  # SCALED_PRESSURE
-    65: 2,  # RC_CHANNELS
+    _RC_CHANNELS: 2,
     _HOME_POSITION: 0.5,
     230: 0.5,  # ESTIMATOR_STATUS
 }
+# Often enough to catch the press for a one-word order. It costs 110 B/s more, which still fits.
+TALK_SWITCH_HZ = {_RC_CHANNELS: 4}
 UNWANTED = {
     "LINK_NODE_STATUS": 8,
     "ATTITUDE": 30,
@@ -68,7 +71,10 @@ _GAP_S = 0.05
 
 
 class Housekeeping:
-    def __init__(self, link: Link, telemetry: Telemetry, limits: Limits) -> None:
+    def __init__(
+        self, link: Link, telemetry: Telemetry, limits: Limits, *, talk_switch: bool = False
+    ) -> None:
+        self._wanted_hz = WANTED_HZ | TALK_SWITCH_HZ if talk_switch else WANTED_HZ
         self._link = link
         self._telemetry = telemetry
         self._limits = limits
@@ -116,7 +122,7 @@ class Housekeeping:
             self._telemetry.clock.ping_answered(pinged_us / 1e6)
 
     async def _ping(self) -> None:
-        while True:
+        for count in itertools.count():
             now_us = round(self._loop.time() * 1e6)
             self._pings[now_us] = False
             if len(self._pings) > _PINGS_COUNTED + _PINGS_UNDER_WAY:
@@ -124,12 +130,14 @@ class Housekeeping:
             # A ping that is addressed to nobody is a request.
             anyone = {"target_system": 0, "target_component": 0}
             self._link.send(Message("PING", {"time_usec": now_us, "seq": 0, **anyone}))
-            await asyncio.sleep(1)
+            # Until one is answered, nothing shows how slow the link is.
+            eager = not self._answers_pings and count < _PINGS_COUNTED
+            await asyncio.sleep(0.25 if eager else 1)
 
     async def _set_rates(self) -> None:
         # Not for ever: a stream that reappears later was asked for by another station.
         for pause_s in _RATE_PAUSES_S:
-            for stream, hz in WANTED_HZ.items():
+            for stream, hz in self._wanted_hz.items():
                 await self._send(self._interval(stream, 1e6 / hz))
             unwanted, self._unwanted_seen = self._unwanted_seen, set()
             for stream in sorted(unwanted):

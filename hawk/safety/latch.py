@@ -11,7 +11,7 @@ HANDBACK_S = 1.0
 COMMAND_WINDOW_S = 2.0
 # A Land or Hold that Hawk has countermanded explains a report only until the next can have arrived.
 COUNTERMAND_S = 0.3
-# A report that follows a silence this long comes with an old height and landed state.
+# A report that follows a silence this long comes with an old height.
 BLIND_S = 1.0
 # Take-off changes to Hold 0.8 m short of its height, and the height report lags the climb.
 TAKEOFF_SHORTFALL_M = 1.3
@@ -98,6 +98,9 @@ class Latch:
         self._killed = report.killed
         if report.killed:
             self._set()
+            if report.mode is Mode.HOLD:
+                # A Hold that was entered before the kill ended hands nothing back.
+                self._selected, self._pilot_chose = report.mode, False
         elif not report.armed:
             self._disarmed(report)
         elif report.failsafe:
@@ -148,11 +151,10 @@ class Latch:
         """PX4 changes to Hold by itself at the end of a take-off, and on disarming."""
         if self._latched or report.mode is not Mode.HOLD:
             return False
-        blind = report.heard_s - report.made_s > BLIND_S
         if self._selected is Mode.LAND:
             # Only a heartbeat says whether it has disarmed.
-            return not report.heartbeat and (report.on_ground or blind)
-        return self._selected is Mode.TAKEOFF and blind
+            return not report.heartbeat and report.on_ground
+        return self._selected is Mode.TAKEOFF and report.heard_s - report.made_s > BLIND_S
 
     def _changed(self, report: Report) -> None:
         hands_back = report.mode is Mode.HOLD and self._pilot_chose and not self._failsafe

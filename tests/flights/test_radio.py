@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from itertools import pairwise
+from itertools import count, pairwise
 
 import pytest
 from pytest import approx
@@ -243,3 +243,44 @@ async def test_late_copies_do_not_make_old_telemetry_look_fresh(rig, seed):
     rig.type("forward 1 metre")
 
     assert rig.refused == ["stale"]
+
+
+@story
+async def test_late_copies_of_the_answers_to_pings_leave_the_link_fresh(rig):
+    await rig.take_off()
+    rig.radio.down = lambda p: [0, 1.02] if p.get_type() == "PING" else [0]
+    await asyncio.sleep(8)
+    await rig.fly("land")
+
+    assert rig.sent == ["land"]
+
+
+@story
+async def test_a_link_that_is_slow_from_the_start_is_found_out_though_pings_are_lost(rig):
+    await rig.take_off()
+    rig.end_hawk()
+    pings = count()
+    rig.radio.up = lambda p: [] if p.get_type() == "PING" and next(pings) < 5 else [0]
+    rig.radio.down = lambda p: [1.2]
+    await asyncio.sleep(2)
+    rig.start_hawk()
+    await asyncio.sleep(4)
+    await rig.fly("go up 1 metre")
+
+    assert rig.refused == ["stale"]
+
+
+@story
+async def test_a_turn_that_has_to_wait_starts_from_where_the_aircraft_then_is(rig):
+    await rig.take_off()
+    rig.type("go south 5 metres")
+    await asyncio.sleep(1.5)
+    rig.radio.up = lambda p: [0.9]
+    rig.type("turn left 120 degrees")
+    await asyncio.sleep(0.2)
+    sent = []
+    rig.bus.subscribe(lambda event: event.event == "sent" and sent.append(event))
+    await rig.fly("turn left 90 degrees")
+
+    step, state = sent[0].step, sent[0].state
+    assert step.target in (state.position, state.held)

@@ -286,8 +286,7 @@ def test_hold_after_the_pilots_own_landing_hands_back_even_after_a_silence(hover
         ({"heartbeat": False}, "pilot"),
         ({"on_ground": True}, "pilot"),
         ({"late_s": 2}, "pilot"),
-        # It may have touched down and disarmed, which only a heartbeat can show.
-        ({"heartbeat": False, "late_s": 2}, "hawk"),
+        ({"heartbeat": False, "late_s": 2}, "pilot"),
     ],
 )
 def test_a_hold_during_hawks_landing_is_the_pilots(landing, report, control):
@@ -376,3 +375,19 @@ def test_the_end_of_a_take_off_that_was_not_hawks_is_no_handback(hover):
     hover.see(Mode.HOLD)
 
     assert hover.see(Mode.HOLD, 5) is Control.PILOT
+
+
+def test_a_hold_that_was_entered_before_a_kill_ended_is_no_handback(hover):
+    hover.see(Mode.POSITION)
+    hover.see(Mode.HOLD, killed=True)
+    hover.see(Mode.HOLD)
+
+    assert hover.see(Mode.HOLD, 5) is Control.PILOT
+
+
+def test_hold_after_a_kill_has_ended_hands_back(hover):
+    hover.see(Mode.POSITION)
+    hover.see(Mode.POSITION, killed=True)
+    hover.see(Mode.HOLD)
+
+    assert hover.see(Mode.HOLD, 5) is Control.HAWK

@@ -123,6 +123,8 @@ class Control:
         if changed and (arming or self._armed or report.truth.armed):
             # Only a heartbeat says whether this came before or after the arming or disarming.
             self._doubt(report)
+            self._pilot_chose = report.truth.mode_changed_by not in (HAWK_ID, "itself")
+            self._pilot_chose &= report.truth.mode != "hold"
         elif report.name == "HEARTBEAT" and not (arming and self._history[-1][1] is Holder.OPEN):
             self._pass_to(Holder.OPEN if arming and self._is_latched() else Holder.HAWK, report)
             self._pilot_chose, self._handback = False, None

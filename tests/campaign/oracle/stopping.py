@@ -14,7 +14,7 @@ from tests.campaign.oracle.numbers import (
     WANDER_M,
 )
 from tests.campaign.oracle.verdict import Breach
-from tests.campaign.oracle.wire import ECHO, MODE, View, spot_of
+from tests.campaign.oracle.wire import ECHO, MODE, POSITION, View, spot_of
 from tests.campaign.script import CTRL_C
 
 _ALL = ("arm", "disarm", "brake", "move", *MODE_COMMANDS)
@@ -185,7 +185,8 @@ def _check_cancelled_targets(wire, control, verdict):
         since_s = since_s or echo.heard_s
         from_s = echo.heard_s - _NOTICED_S - wire.slack_s
         idle = since_s < from_s and not wire.sent(_ALL, from_s, echo.heard_s)
-        spent = len(wire.sent(("brake",), echo.heard_s - ORDER_AGE_S, echo.heard_s)) >= MAX_SENDS
+        moved_s = wire.sent(("move",), until_s=echo.heard_s)[-1].at_s
+        spent = len(wire.sent(("brake",), moved_s, echo.heard_s)) >= MAX_SENDS
         if idle and not spent and control.hawks_throughout(from_s, echo.heard_s):
             verdict.charge(echo.heard_s, [Breach(9, "a cancelled target left to fly")], "echo")
             return
@@ -197,5 +198,7 @@ def _flies_to_cancelled(echo, wire):
     if not (moves and wire.sent(("brake",), moves[-1].at_s, echo.heard_s)):
         return False
     view = View(wire, echo.heard_s)
-    far = spot_of(view.position).distance_m(target) > WANDER_M
+    # An aircraft that has got there is not flying on, however a gust then moves it.
+    fixes = wire.reports(POSITION, moves[-1].at_s, echo.heard_s)
+    far = all(spot_of(fix).distance_m(target) > WANDER_M for fix in [view.position, *fixes])
     return far and view.mode == "hold" and view.plainly_fresh
