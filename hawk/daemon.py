@@ -12,21 +12,25 @@ from typing import TYPE_CHECKING
 from hawk.copilot.copilot import Copilot
 from hawk.copilot.foresight import Foresight
 from hawk.core.bus import Bus
-from hawk.core.events import Event, Noted, SenseChanged
+from hawk.core.events import Event, Noted, SenseChanged, Warned
 from hawk.core.readings import Finding
 from hawk.core.settings import Limits, Settings
+from hawk.core.speech import Utterance
 from hawk.core.spool import Spool
 from hawk.flight.aircraft import Aircraft
 from hawk.flight.manoeuvres import until
 from hawk.flight.mavsdk_link import MavsdkLink
+from hawk.flight.talk_switch import TalkSwitch
 from hawk.flight.wire import Wire
 from hawk.flightlog.layout import Entry, Kind
 from hawk.flightlog.writer import FlightLog
+from hawk.hearing.talk_button import TalkButton
 from hawk.understanding.grammar import Grammar
 from hawk.voice.announcer import Announcer
 
 if TYPE_CHECKING:
     from hawk.hearing.listener import Listener
+    from hawk.hearing.microphone import Microphone
     from hawk.hearing.whisper import Whisper
     from hawk.voice.output import Output
     from hawk.voice.piper import Piper
@@ -35,6 +39,7 @@ DISCOVERY_S = 10.0
 # A real aircraft that is not ready may stay so for minutes, and the pilot can ask why meanwhile.
 _READY_S = 4.0
 _SIMULATOR_READY_S = 30.0
+_MICROPHONE_NEWS_S = 6.0
 
 # Only the built-in aircraft has one.
 InjectFault = Callable[[str], None]
@@ -54,6 +59,7 @@ class Setup:
     whisper: "Whisper | None" = None
     voice: "tuple[Piper, Output] | None" = None
     built_in_options: tuple[str, ...] = ()
+    push_to_talk: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,7 @@ class Daemon:
     announcer: Announcer
     listener: "Listener | None"
     inject_fault: InjectFault | None
+    talk_button: TalkButton | None = None
 
     async def settle(self) -> None:
         """Waits until Hawk has nothing left to hear, fly or say."""
@@ -81,8 +88,7 @@ class Daemon:
 @asynccontextmanager
 async def running(setup: Setup) -> AsyncIterator[Daemon]:
     settings, bus = setup.settings, Bus()
-    # These close from right to left. Sound is last because a frozen sound server blocks its close,
-    # and that must hold up neither the parting stop nor the record of it.
+    # These close from right to left. Sound is last, so that the parting stop can be heard.
     async with AsyncExitStack() as sound, AsyncExitStack() as record, AsyncExitStack() as flight:
         grammar = Grammar(settings.copilot.name, settings.copilot.aliases)
         wire, link, inject = await _connect(flight, setup.url, setup.built_in_options)
@@ -92,15 +98,22 @@ async def running(setup: Setup) -> AsyncIterator[Daemon]:
         sound.callback(announcer.close)
         if setup.voice:
             announcer.speak_through(*setup.voice, needed=setup.kind == "fly")
-        aircraft = Aircraft(link, settings.limits, bus)
+        button, switch = _push_to_talk(setup, grammar)
+        aircraft = Aircraft(link, settings.limits, bus, switch)
         flight.callback(aircraft.close)
         copilot = Copilot(aircraft, grammar, settings.copilot, bus)
         flight.callback(copilot.close)
         try:
             ready = await aircraft.get_ready(_SIMULATOR_READY_S if setup.simulated else _READY_S)
-            with _listening(setup, bus, grammar, copilot, announcer, sound) as listener:
+            with _listening(setup, bus, grammar, copilot, announcer, button) as listener:
+                if listener and setup.kind == "fly":
+                    microphone = _microphone(settings, bus, listener)
+                    sound.callback(microphone.close)
+                    await _start_microphone(microphone, aircraft, announcer)
                 bus.emit(Noted(topic="ready" if ready else "not_ready"))
-                yield Daemon(bus, wire, link, log, aircraft, copilot, announcer, listener, inject)
+                yield Daemon(
+                    bus, wire, link, log, aircraft, copilot, announcer, listener, inject, button
+                )
         except BaseException:
             await aircraft.stand_down()
             raise
@@ -161,7 +174,7 @@ def _listening(
     grammar: Grammar,
     copilot: Copilot,
     announcer: Announcer,
-    sound: AsyncExitStack,
+    button: TalkButton | None,
 ) -> "Iterator[Listener | None]":
     """Hawk is deaf after this block, so that no order can follow its parting stop."""
     if setup.whisper is None:
@@ -169,26 +182,64 @@ def _listening(
         return
     # Imported here so that a typed flight loads no speech library.
     from hawk.hearing.listener import Listener
-    from hawk.hearing.microphone import Microphone
+
+    def hear(words: Utterance) -> None:
+        copilot.hear(button.mark(words) if button else words)
 
     listener = Listener(
         setup.whisper,
         setup.settings.hearing,
         Foresight(grammar),
-        on_utterance=copilot.hear,
+        on_utterance=hear,
         on_speech=announcer.pilot_talking,
         on_health=lambda well: bus.emit(SenseChanged(sense="hearing", lost=not well)),
     )
     with closing(listener):
-        if setup.kind == "fly":
-            microphone = Microphone(
-                setup.settings.hearing,
-                listener.feed_threadsafe,
-                on_health=lambda well: bus.emit(SenseChanged(sense="microphone", lost=not well)),
-            )
-            sound.callback(microphone.close)
-            microphone.start()
         yield listener
+
+
+def _microphone(settings: Settings, bus: Bus, listener: "Listener") -> "Microphone":
+    from hawk.hearing.microphone import Microphone
+
+    silent = False
+
+    def on_health(well: bool) -> None:
+        nonlocal silent
+        if not well:
+            silent = microphone.condition == "silent"
+        bus.emit(SenseChanged(sense="microphone", lost=not well, silent=silent))
+
+    microphone = Microphone(
+        settings.hearing,
+        listener.feed_threadsafe,
+        on_health=on_health,
+        on_clipping=lambda: bus.emit(Warned(concern="clipping", raised=True)),
+    )
+    return microphone
+
+
+async def _start_microphone(
+    microphone: "Microphone", aircraft: Aircraft, announcer: Announcer
+) -> None:
+    """A silent one is reported before Hawk says that it is ready, not over the first order."""
+
+    def told() -> bool:
+        return microphone.judged and (microphone.condition == "working" or not announcer.busy)
+
+    await asyncio.to_thread(microphone.start)
+    await until(aircraft.gate, told, aircraft.gate.time_s() + _MICROPHONE_NEWS_S)
+
+
+def _push_to_talk(setup: Setup, grammar: Grammar) -> tuple[TalkButton | None, TalkSwitch | None]:
+    if not setup.push_to_talk:
+        return None, None
+
+    def is_only_the_name(text: str) -> bool:
+        reading = grammar.read(text)
+        return reading.named and reading.meaning is None and len(text.split()) == 1
+
+    button, channel = TalkButton(is_only_the_name), setup.settings.copilot.talk_channel
+    return button, TalkSwitch(channel, button.switch_held) if channel else None
 
 
 @asynccontextmanager

@@ -26,7 +26,7 @@ from hawk.hearing.whisper import Whisper
 from hawk.voice.piper import Piper
 
 TEST_VOICE = "en_US-john-medium"
-# Put before the code of a `python_process`, to make any machine one without sound.
+# For `on_machine`, to make any machine one without sound.
 NO_PORTAUDIO = "import ctypes.util; ctypes.util.find_library = lambda name: None\n"
 NO_DEVICES = "import sounddevice; sounddevice.query_devices = lambda: []\n"
 
@@ -115,6 +115,27 @@ def python_process(code, *arguments, env=None):
             process.kill()
 
 
+def only_at(rate_hz):
+    """For `on_machine`. ALSA's pulse plugin takes any rate, where a real sound card has its own."""
+    return f"""
+import sounddevice
+query = sounddevice.query_devices
+def query_devices(device=None, kind=None):
+    found = query(device, kind)
+    return found | dict(default_samplerate={rate_hz}) if kind else found
+def check_input_settings(*_, samplerate, **__):
+    if samplerate != {rate_hz}:
+        raise sounddevice.PortAudioError("Invalid sample rate")
+sounddevice.query_devices, sounddevice.check_input_settings = query_devices, check_input_settings
+"""
+
+
+def on_machine(code, folder):
+    """Variables under which every Python runs `code` first, the one that holds a device too."""
+    (folder / "sitecustomize.py").write_text(code)
+    return {"PYTHONPATH": str(folder)}
+
+
 def silence(seconds):
     return np.zeros(round(seconds * SAMPLE_RATE_HZ), np.float32)
 
@@ -126,8 +147,9 @@ def spoken(voice, text, before_s=0.5, after_s=0.7):
 
 
 def write_wav(path, samples):
+    """Stereo samples have a column for each channel."""
     with wave.open(str(path), "wb") as file:
-        file.setnchannels(1)
+        file.setnchannels(samples.ndim)
         file.setsampwidth(2)
         file.setframerate(SAMPLE_RATE_HZ)
         file.writeframes(to_pcm(np.clip(samples, -1, 1)))
@@ -145,16 +167,19 @@ class Pulse:
             "PULSE_SINK": "speaker",
             "PULSE_COOKIE": str(folder / "cookie"),
         }
+        self._start()
+
+    def _start(self):
         modules = [
-            f"module-native-protocol-unix socket={folder}/native auth-anonymous=1",
+            f"module-native-protocol-unix socket={self._folder}/native auth-anonymous=1",
             "module-null-sink sink_name=mic rate=16000 channels=1 norewinds=1",
             "module-null-sink sink_name=speaker rate=22050 channels=1 norewinds=1",
         ]
         options = ["-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no"]
-        own_folders = dict.fromkeys(("HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"), str(folder))
+        homes = dict.fromkeys(("HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"), str(self._folder))
         self._server = subprocess.Popen(
             ["pulseaudio", *options, *(f"--load={module}" for module in modules)],
-            env=self.env | own_folders,
+            env=self.env | homes,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
@@ -167,13 +192,44 @@ class Pulse:
             assert time.monotonic() < deadline_s, "PulseAudio did not start"
             time.sleep(0.05)
 
+    def restart(self):
+        """Both devices come back, after `kill`."""
+        self._start()
+        self.wait_until_ready()
+
+    def unplug(self, sink):
+        """The server moves the streams of "mic" or "speaker" to the other."""
+        lines = self._pactl("list", "short", "modules").splitlines()
+        [module] = [line.split()[0] for line in lines if f"sink_name={sink} " in line]
+        self._pactl("unload-module", module)
+
+    def plug(self, sink, rate_hz=16_000, channels=1):
+        options = f"sink_name={sink} rate={rate_hz} channels={channels} norewinds=1"
+        self._pactl("load-module", "module-null-sink", *options.split())
+
+    def sound_cards(self, cards):
+        """Makes ALSA list these too, each {name: sink}, to whatever starts PortAudio next."""
+        self.env["XDG_CONFIG_HOME"] = str(self._folder)
+        (self._folder / "alsa").mkdir(exist_ok=True)
+        (self._folder / "alsa/asoundrc").write_text(
+            "".join(
+                f'pcm.{name} {{ type asym playback.pcm {{ type pulse device "{sink}" }} '
+                f'capture.pcm {{ type pulse device "{sink}.monitor" }} }}\n'
+                for name, sink in cards.items()
+            )
+        )
+
+    def _pactl(self, *arguments):
+        command = ["pactl", *arguments]
+        return subprocess.check_output(command, env=self.env, text=True, timeout=60)
+
     def couple(self):
         """From now on, whatever a new process plays comes back through its microphone."""
         self.env["PULSE_SINK"] = "mic"
 
-    def play(self, path):
+    def play(self, path, sink="mic"):
         """Play a WAV file into the microphone. Blocks until it has been played."""
-        command = ["paplay", "--device=mic", "--latency-msec=30", str(path)]
+        command = ["paplay", f"--device={sink}", "--latency-msec=30", str(path)]
         subprocess.run(command, env=self.env, check=True, timeout=60)
 
     @contextmanager

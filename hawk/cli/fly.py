@@ -1,6 +1,7 @@
 """`hawk fly`."""
 
 import asyncio
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,6 +10,7 @@ from hawk.cli.options import Config, Connect, Json, LogDir, Mute, Sim, Simulated
 from hawk.cli.signals import run_until_signalled
 from hawk.cli.terminal import print_event, print_json, warn
 from hawk.core.config import load_settings
+from hawk.core.errors import SetupError
 from hawk.core.settings import Settings
 from hawk.flightlog.layout import default_log_dir
 
@@ -23,6 +25,13 @@ def fly(
     typed: Annotated[
         bool, typer.Option("--type", help="Take orders from standard input, a line each.")
     ] = False,
+    push_to_talk: Annotated[
+        bool,
+        typer.Option(
+            "--push-to-talk",
+            help='Take spoken orders only with Enter or the talk switch. "Stop" needs neither.',
+        ),
+    ] = False,
     mute: Mute = False,
     config: Config = None,
     log_dir: LogDir = None,
@@ -33,6 +42,8 @@ def fly(
 
     settings = load_settings(config)
     url = aircraft_url(connect, sim)
+    if typed and push_to_talk:
+        raise SetupError("--push-to-talk is for speech, and --type for typing. Choose one.")
     whisper = voice = None
     if not typed:
         from hawk.hearing.whisper import Whisper
@@ -49,7 +60,7 @@ def fly(
     show = print_json if as_json else print_event
     log_dir = log_dir or default_log_dir()
     setup = Setup("fly", settings, log_dir, show, url, sim or simulated, whisper, voice)
-    run_until_signalled(_fly(setup, typed))
+    run_until_signalled(_fly(replace(setup, push_to_talk=push_to_talk), typed))
 
 
 async def _try_microphone(settings: Settings) -> None:
@@ -63,9 +74,17 @@ async def _try_microphone(settings: Settings) -> None:
 async def _fly(setup: "Setup", typed: bool) -> None:
     from hawk.daemon import running
     from hawk.hearing.keyboard import typed_lines
+    from hawk.hearing.talk_key import follow_talk_key
 
     async with running(setup) as daemon:
         warn(f"Logging to {daemon.log.folder}")
+        if daemon.talk_button:
+            channel = setup.settings.copilot.talk_channel
+            switch = f", or hold the switch on channel {channel}" if channel else ""
+            warn(f'Press Enter{switch}, and speak. "Stop" is always heard.')
+            await follow_talk_key(daemon.talk_button.key_pressed)
+            if not channel:
+                warn('Enter cannot be read and there is no talk switch, so only "stop" will work.')
         if not typed:
             await asyncio.Event().wait()
         async for words in typed_lines():

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hawk.cli import demo, fly, hear, log, parse, preflight, replay, sim
+from hawk.cli import demo, doctor, fly, hear, log, parse, preflight, replay, sim
 from hawk.cli.terminal import say, warn
 from hawk.core.errors import SetupError
 
@@ -20,6 +20,7 @@ _COMMANDS = (
     demo.demo,
     fly.fly,
     preflight.preflight,
+    doctor.doctor,
     replay.replay,
     hear.hear,
     parse.parse,

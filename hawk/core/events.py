@@ -122,9 +122,11 @@ class SenseChanged(Record):
     event: Literal["sense"] = "sense"
     sense: Sense
     lost: bool
+    # The microphone's fault is, or was, that it gives nothing but zeros.
+    silent: bool = False
 
 
-Concern = Literal["low_battery", "weak_link", "height_in_doubt", "outside_envelope"]
+Concern = Literal["low_battery", "weak_link", "height_in_doubt", "outside_envelope", "clipping"]
 
 
 class Warned(Record):

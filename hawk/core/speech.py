@@ -42,3 +42,7 @@ class Line:
     urgency: Urgency = Urgency.NORMAL
     # The line is a question, and the time to answer it runs from its end.
     asks: bool = False
+    # A sound comes first, so that a speaker which is slow to wake swallows none of the words.
+    lead_in: bool = False
+    # It waits a moment for the pilot to finish, since words spoken over Hawk's are lost.
+    polite: bool = False

@@ -19,6 +19,7 @@ from hawk.flight.gate import Gate
 from hawk.flight.housekeeping import Housekeeping
 from hawk.flight.link import Link, Message
 from hawk.flight.manoeuvres import until
+from hawk.flight.talk_switch import TalkSwitch
 from hawk.flight.targets import Surprise, Targets
 from hawk.safety import preflight
 from hawk.safety.watch import LinkQuality, Watch
@@ -32,12 +33,17 @@ _READ_S = 15.0
 
 
 class Aircraft:
-    def __init__(self, link: Link, limits: Limits, bus: Bus) -> None:
+    def __init__(
+        self, link: Link, limits: Limits, bus: Bus, talk_switch: TalkSwitch | None = None
+    ) -> None:
         self.gate = Gate(link, limits, bus)
         self.executor = Executor(self.gate)
         self._bus = bus
         self._closed = False
-        self._housekeeping = Housekeeping(link, self.gate.telemetry, limits)
+        self._talk_switch = talk_switch
+        self._housekeeping = Housekeeping(
+            link, self.gate.telemetry, limits, talk_switch=talk_switch is not None
+        )
         self._housekeeping.restart()
         self._watch = Watch()
         self._started_s = self.gate.time_s()
@@ -104,6 +110,8 @@ class Aircraft:
         self._housekeeping.take(message)
         if report := gate.telemetry.take(message, now_s):
             gate.latch.observe(report)
+        if self._talk_switch:
+            self._talk_switch.take(message, gate.telemetry, now_s)
         if gate.latch.control is not control:
             self._bus.emit(
                 ControlChanged(control=gate.latch.control, mode=gate.telemetry.mode.value)

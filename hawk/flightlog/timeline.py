@@ -12,6 +12,11 @@ class Row(NamedTuple):
 
 
 FINDING_STYLES = {"pass": "green", "warn": "yellow", "unknown": "yellow", "fail": "red"}
+SILENCE_REMEDY = (
+    "Unmute it, and allow this terminal to use the microphone in the system's privacy settings. "
+    "If it has a noise gate, just speak."
+)
+CLIPPING_REMEDY = "Turn its gain down, or move it further from your mouth and out of the wind."
 
 
 def rows(entry: Entry) -> list[Row]:
@@ -53,11 +58,25 @@ def _row(entry: Entry) -> Row | None:
         case "asked" if entry["question"] == "consent":
             # Hawk must not say the word, so it is shown.
             return Row("plan", 'answer "confirm" or "cancel"', "yellow")
+        case "sense" if entry["sense"] in ("microphone", "speaker"):
+            return _device(entry)
+        case "warned" if entry["concern"] == "clipping":
+            return Row("device", f"The microphone is clipping. {CLIPPING_REMEDY}", "yellow")
         case "aircraft_said":
             return Row("aircraft", entry["text"], "dim")
         case "scenario":
             return Row(entry["label"], entry["text"], "red" if entry["failed"] else "magenta")
     return None
+
+
+def _device(entry: Entry) -> Row | None:
+    # Older logs have no such key.
+    silent = entry.get("silent")
+    if not entry["lost"]:
+        return Row("device", "The microphone gives sound.", "green") if silent else None
+    if silent:
+        return Row("device", f"The microphone gives only zeros. {SILENCE_REMEDY}", "red")
+    return Row("device", f"Plug the {entry['sense']} in again, and Hawk will reopen it.", "red")
 
 
 def call_text(call: Entry | None) -> str:

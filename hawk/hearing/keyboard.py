@@ -32,17 +32,17 @@ async def typed_lines() -> AsyncIterator[Utterance]:
 
 
 async def _text() -> AsyncIterator[str]:
-    chunk = await _read()
+    chunk = await read_input()
     # Windows PowerShell writes its files in UTF-16.
     encoding = "utf-16" if chunk.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig"
     decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
     while chunk:
         yield decoder.decode(chunk)
-        chunk = await _read()
+        chunk = await read_input()
     yield decoder.decode(b"", final=True) + "\n"
 
 
-async def _read() -> bytes:
+async def read_input() -> bytes:
     """The next bytes, or none at the end of input.
 
     The loop cannot watch a redirected file, and Python's exit waits for a pool's threads and for

@@ -1,115 +1,101 @@
 """The microphone, and whether it is still alive."""
 
 import asyncio
+import threading
 from collections.abc import Callable
-from typing import Any
+from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from hawk.core.errors import SetupError
 from hawk.core.settings import HearingSettings
-from hawk.core.speech import SAMPLE_RATE_HZ
+from hawk.hearing.level import Level
 from hawk.hearing.samples import Downmix, Samples
+from hawk.sound.device import Device
+from hawk.sound.protocol import Format
+from hawk.sound.stream import Stream
 
-BLOCK_S = 0.032
-# A microphone is dead after one whole interval with no block, so it is reported within two.
-WATCH_INTERVAL_S = 1.0
+WATCH_INTERVAL_S = 0.1
+# A sound server moves a stream off a device that is unplugged, and does not move it back. So a
+# stream that has given only zeros for this long is opened afresh.
+DOUBT_AFTER_S = 10.0
+
+Condition = Literal["working", "silent", "dead"]
 
 
 class Microphone:
-    """`on_samples` is called on the audio thread, and `on_health` on the loop, at each change."""
+    """Build it inside the running loop. `on_samples` is called on the audio thread.
+
+    The others are called on the loop: `on_health` at each change of `condition`, and
+    `on_clipping` once at most.
+    """
 
     def __init__(
         self,
         settings: HearingSettings,
         on_samples: Callable[[Samples], None],
         on_health: Callable[[bool], None],
+        on_clipping: Callable[[], None] = lambda: None,
     ) -> None:
-        self._name = settings.device
+        self._loop = asyncio.get_running_loop()
         self._on_samples = on_samples
         self._on_health = on_health
-        self._stream: Any = None
-        self._watch: asyncio.TimerHandle | None = None
-        self._block_arrived = False
-        self._healthy = True
+        self._on_clipping = on_clipping
+        self._device = Device("microphone", settings.device, self._capture, self._in_doubt)
+        self._downmix: tuple[Stream, Downmix] | None = None
+        self._converting = threading.Lock()
+        self._stream_zeros_s = 0.0
+        self._warned_of_clipping = False
+        self._closed = False
+        self.level = Level()
+        self.condition: Condition = "working"
+
+    @property
+    def format(self) -> Format:
+        assert self._device.stream
+        return self._device.stream.format
+
+    @property
+    def judged(self) -> bool:
+        """It has given some sound, or been reported for giving none."""
+        return self.level.peak > 0 or self.condition != "working"
 
     def start(self) -> None:
-        """Call this inside the running loop."""
-        sounddevice = _import_sounddevice()
-        device = _find_device(sounddevice, self._name)
-        rate_hz, channels = _capture_format(sounddevice, device)
-        downmix = Downmix(rate_hz, channels)
-
-        def capture(block: NDArray[np.float32], *_: object) -> None:
-            self._block_arrived = True
-            self._on_samples(downmix.convert(block))
-
-        try:
-            self._stream = sounddevice.InputStream(
-                device=device["index"],
-                samplerate=rate_hz,
-                channels=channels,
-                blocksize=round(rate_hz * BLOCK_S),
-                dtype="float32",
-                callback=capture,
-            )
-            self._stream.start()
-        except sounddevice.PortAudioError as error:
-            self.close()
-            raise SetupError(
-                f"Cannot open the microphone {device['name']!r} ({error.args[0]}). "
-                "Close any program that is using it, or name another in hearing.device."
-            ) from error
-        self._check_later()
+        """Blocks while the device opens, so a loop with other work calls it from a thread."""
+        self._device.open()
+        self._loop.call_soon_threadsafe(self._check)
 
     def close(self) -> None:
-        if self._watch:
-            self._watch.cancel()
-        if self._stream:
-            self._stream.close()
-            self._stream = None
+        self._device.close()
+        with self._converting:
+            # soxr complains on the terminal of a resampler that a thread still holds at exit.
+            self._closed, self._downmix = True, None
 
-    def _check_later(self) -> None:
-        self._watch = asyncio.get_running_loop().call_later(WATCH_INTERVAL_S, self._check)
+    def _capture(self, stream: Stream, message: bytes) -> None:
+        _, rate_hz, channels, _ = stream.format
+        block = np.frombuffer(message, np.float32).reshape(-1, channels)
+        with self._converting:
+            if self._closed:
+                return
+            if self._downmix is None or self._downmix[0] is not stream:
+                self._downmix, self._stream_zeros_s = (stream, Downmix(rate_hz, channels)), 0.0
+            samples = self._downmix[1].convert(block)
+        self._on_samples(samples)
+        self.level.feed(block, rate_hz)
+        self._stream_zeros_s = min(self._stream_zeros_s + len(block) / rate_hz, self.level.zeros_s)
+
+    def _in_doubt(self) -> bool:
+        return self._stream_zeros_s >= DOUBT_AFTER_S
 
     def _check(self) -> None:
-        healthy, self._block_arrived = self._block_arrived, False
-        self._check_later()
-        if healthy != self._healthy:
-            self._healthy = healthy
-            self._on_health(healthy)
-
-
-def _import_sounddevice() -> Any:
-    # Not at the top: importing it fails without PortAudio, which recordings do not need.
-    try:
-        import sounddevice
-    except OSError as error:
-        raise SetupError(
-            "The microphone needs PortAudio. Install it (on Debian or Ubuntu, "
-            "sudo apt install libportaudio2), or type your orders with --type."
-        ) from error
-    return sounddevice
-
-
-def _find_device(sounddevice: Any, name: str) -> Any:
-    names = [each["name"] for each in sounddevice.query_devices() if each["max_input_channels"]]
-    if not names:
-        raise SetupError("There is no microphone. Plug one in, or type your orders with --type.")
-    try:
-        return sounddevice.query_devices(name or None, "input")
-    except (ValueError, sounddevice.PortAudioError) as error:
-        fault = f"No single microphone matches {name!r}" if name else "No microphone is the default"
-        raise SetupError(
-            f"{fault}. Set hearing.device to one of: {', '.join(map(repr, names))}."
-        ) from error
-
-
-def _capture_format(sounddevice: Any, device: Any) -> tuple[float, int]:
-    """The rate and channel count to open the device with."""
-    try:
-        sounddevice.check_input_settings(device["index"], channels=1, samplerate=SAMPLE_RATE_HZ)
-    except sounddevice.PortAudioError:
-        return device["default_samplerate"], device["max_input_channels"]
-    return SAMPLE_RATE_HZ, 1
+        if self._closed:
+            return
+        self._loop.call_later(WATCH_INTERVAL_S, self._check)
+        condition: Condition = "silent" if self.level.silent else "working"
+        if not self._device.alive:
+            condition = "dead"
+        if condition != self.condition:
+            self.condition = condition
+            self._on_health(condition == "working")
+        if self.level.clipping and not self._warned_of_clipping:
+            self._warned_of_clipping = True
+            self._on_clipping()

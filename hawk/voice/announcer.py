@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from hawk.core.bus import Bus
-from hawk.core.events import Event, Said, SenseChanged, Speaking, Spoke
+from hawk.core.calls import Hold
+from hawk.core.events import Event, Heard, Said, SenseChanged, Speaking, Spoke
 from hawk.core.settings import Limits
 from hawk.core.speech import Line
 from hawk.voice.wording import FIXED_PHRASES, line_for
@@ -48,6 +49,9 @@ class Announcer:
             self._speaker.close()
 
     def _on_event(self, event: Event) -> None:
+        # On the words, not on what they send: a stop that is refused silences Hawk too.
+        if self._speaker and isinstance(event, Heard) and event.calls[:1] == (Hold(),):
+            self._speaker.hush()
         if line := line_for(event, self._limits):
             self._bus.emit(Said(text=line.text, asks=line.asks, aloud=self._speaker is not None))
             if self._speaker:

@@ -12,6 +12,7 @@ from functools import partial
 import numpy as np
 
 from hawk.core.speech import Line, Urgency
+from hawk.voice import tones
 from hawk.voice.cache import Samples
 from hawk.voice.output import Output
 from hawk.voice.piper import Interrupt, Piper, sentences
@@ -19,9 +20,9 @@ from hawk.voice.piper import Interrupt, Piper, sentences
 MAX_WAITING_LINES = 8
 MAX_SENTENCES_TO_PREPARE = 500
 CALL_OUT_PATIENCE_S = 2.0
+# Long enough for the rest of an order. Noise that passes for talk cannot keep Hawk quiet longer.
+PILOT_PATIENCE_S = 1.5
 WATCH_INTERVAL_S = 0.25
-TONE_HZ = 660
-TONE_S = 0.15
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +36,7 @@ class _Turn:
     unplayed: deque[Samples] = field(default_factory=deque)
     # Set once the line can no longer be said whole. It also stops the playback thread.
     cut: threading.Event = field(default_factory=threading.Event)
+    patient: bool = False
 
 
 class Speaker:
@@ -67,6 +69,8 @@ class Speaker:
         self._making: tuple[str, Interrupt] | None = None
         self._unended_lines = 0
         self._pilot_talking = False
+        # While this runs, no line starts over the pilot.
+        self._giving_way: asyncio.TimerHandle | None = None
         self._healthy = True
         self._closed = False
         self._watch = self._loop.call_later(WATCH_INTERVAL_S, self._check_health)
@@ -87,15 +91,18 @@ class Speaker:
 
     def say(self, line: Line) -> None:
         self._unended_lines += 1
-        turn = _Turn(line, deque(sentences(line.text)))
+        turn = _Turn(line, deque(sentences(line.text)), patient=line.polite)
         if self._closed:
             self._end(turn, completed=False)
             return
         if not turn.unmade:
-            turn.unplayed.append(_tone(self._piper.sample_rate_hz))
+            turn.unplayed.append(tones.say_again(self._piper.sample_rate_hz))
+        if line.polite:
+            self._loop.call_later(PILOT_PATIENCE_S, self._lose_patience, turn)
         if line.urgency is Urgency.URGENT:
             for other in self._turns():
-                if other.line.urgency < Urgency.URGENT:
+                repeated = other.line == line and other in self._waiting
+                if other.line.urgency < Urgency.URGENT or repeated:
                     self._cut(other)
         elif line.urgency is Urgency.CALL_OUT:
             self._loop.call_later(CALL_OUT_PATIENCE_S, self._drop_if_waiting, turn)
@@ -104,6 +111,17 @@ class Speaker:
         if len(self._waiting) > MAX_WAITING_LINES:
             # The oldest of the least urgent.
             self._cut(min(self._waiting, key=lambda each: each.line.urgency))
+        self._advance()
+
+    def hush(self) -> None:
+        """Fall silent, and let the pilot finish. Only an urgent warning not yet begun is kept."""
+        for turn in self._turns():
+            warning = turn.line.urgency is Urgency.URGENT and turn.line.lead_in
+            if turn is self._speaking or not warning:
+                self._cut(turn)
+        if self._giving_way:
+            self._giving_way.cancel()
+        self._giving_way = self._loop.call_later(PILOT_PATIENCE_S, self._stop_giving_way)
         self._advance()
 
     def prepare(self, texts: Iterable[str]) -> None:
@@ -145,6 +163,14 @@ class Speaker:
             self._cut(turn)
             self._advance()
 
+    def _lose_patience(self, turn: _Turn) -> None:
+        turn.patient = False
+        self._advance()
+
+    def _stop_giving_way(self) -> None:
+        self._giving_way = None
+        self._advance()
+
     def _end(self, turn: _Turn, *, completed: bool) -> None:
         def report() -> None:
             self._unended_lines -= 1
@@ -168,6 +194,8 @@ class Speaker:
         elif not self._speaking and self._waiting and self._may_start(self._waiting[0]):
             self._speaking = self._waiting.pop(0)
             samples = self._speaking.unplayed.popleft()
+            if self._speaking.line.lead_in:
+                samples = np.concatenate([tones.lead_in(self._piper.sample_rate_hz), samples])
             self._loop.call_soon(self._on_start, self._speaking.line)
         else:
             return
@@ -176,8 +204,8 @@ class Speaker:
         self._loop.call_soon(self._play, self._speaking, samples)
 
     def _may_start(self, turn: _Turn) -> bool:
-        gives_way = turn.line.urgency is Urgency.CALL_OUT and self._pilot_talking
-        return bool(turn.unplayed) and not gives_way
+        gives_way = turn.line.urgency is Urgency.CALL_OUT or turn.patient or self._giving_way
+        return bool(turn.unplayed) and not (gives_way and self._pilot_talking)
 
     def _play(self, turn: _Turn, samples: Samples) -> None:
         if not self._closed:
@@ -229,10 +257,3 @@ class Speaker:
         if self._output.alive != self._healthy:
             self._healthy = not self._healthy
             self._on_health(self._healthy)
-
-
-def _tone(sample_rate_hz: int) -> Samples:
-    times_s = np.arange(round(TONE_S * sample_rate_hz)) / sample_rate_hz
-    # Faded in and out, since a bare edge clicks.
-    wave = 0.5 * np.sin(2 * np.pi * TONE_HZ * times_s) * np.hanning(len(times_s))
-    return np.asarray(wave, np.float32)

@@ -3,6 +3,8 @@
 No line holds the word "stop" or "confirm", so neither can come from Hawk's own voice.
 """
 
+from dataclasses import replace
+
 from hawk.core import calls, spoken, steps
 from hawk.core.calls import Call
 from hawk.core.events import (
@@ -64,8 +66,10 @@ _CONCERNS: dict[tuple[Concern, bool], Line] = {
     ("height_in_doubt", True): Line("GPS and the barometer disagree. Watch the height yourself."),
     ("height_in_doubt", False): Line("GPS and the barometer agree again."),
     ("outside_envelope", True): Line("We are outside the limits."),
+    ("clipping", True): Line("The microphone is too loud.", polite=True),
 }
 _ARRIVALS = {"takeoff": "Airborne and steady.", "move": "In position."}
+_SILENT = "The microphone is silent."
 _WARNINGS = "Preflight has warnings."
 _QUESTIONS = {"how_far": "How far?", "say_again": "Say again?", "tone": ""}
 
@@ -80,6 +84,8 @@ FIXED_PHRASES = (
     *filter(None, _QUESTIONS.values()),
     *(line.text for line in _NOTES.values()),
     "Link lost.",
+    "Microphone lost.",
+    _SILENT,
     _WARNINGS,
     *(line.text for line in _CONCERNS.values()),
     "Returning home.",
@@ -87,6 +93,25 @@ FIXED_PHRASES = (
 
 
 def line_for(event: Event, limits: Limits) -> Line | None:
+    line = _line(event, limits)
+    return replace(line, lead_in=not _is_as_expected(event)) if line else None
+
+
+def _is_as_expected(event: Event) -> bool:
+    """Only such a line can lose its start and mislead nobody.
+
+    Without theirs, "Negative. We are landing" is an acceptance, and "You have control" is the same
+    as "I have control".
+    """
+    match event:
+        case Began(call=calls.Hold(), step=step, blind=blind):
+            return isinstance(step, steps.Hold | steps.Brake) and not blind
+        case Began() | Arrived() | Noted(topic="ready" | "queued" | "proceeding"):
+            return True
+    return False
+
+
+def _line(event: Event, limits: Limits) -> Line | None:
     match event:
         case Began():
             return _read_back(event, limits)
@@ -114,10 +139,13 @@ def line_for(event: Event, limits: Limits) -> Line | None:
             return _CONCERNS.get((concern, raised))
         case Checked():
             return _preflight(event)
-        case SenseChanged(sense=sense, lost=lost):
-            state = "lost" if lost else "restored"
-            urgency = Urgency.URGENT if lost else Urgency.NORMAL
-            return Line(spoken.sentence(f"{sense} {state}."), urgency)
+        case SenseChanged(silent=True, lost=lost):
+            # What ends a silence is the pilot's voice, and an answer now would drown the order.
+            return Line(_SILENT, Urgency.URGENT) if lost else None
+        case SenseChanged(sense=sense, lost=True):
+            return Line(spoken.sentence(f"{sense} lost."), Urgency.URGENT)
+        case SenseChanged(sense=sense):
+            return Line(spoken.sentence(f"{sense} restored."), polite=True)
     return None
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from hawk_sitl.fault_syntax import Fault, Kind, Number, listed
 from hawk_sitl.modes import Mode
-from hawk_sitl.parameters import checked_value
+from hawk_sitl.parameters import CHANNEL_COUNT, checked_value
 from hawk_sitl.vehicle import FAILURES
 
 if TYPE_CHECKING:
@@ -160,6 +160,12 @@ _TABLE = (
         "Moves the throttle stick, connecting a transmitter if there is none.",
         lambda world, fault: world.vehicle.set_throttle(0.0 if fault.word == "low" else 0.5),
         words=("low", "centre"),
+    ),
+    Kind(
+        "channel number=7 us=2000",
+        "Moves a spare switch to this pulse width, connecting a transmitter if there is none.",
+        lambda world, fault: world.vehicle.set_channel(int(fault["number"]), int(fault["us"])),
+        {"number": Number(6, CHANNEL_COUNT, whole=True), "us": Number(800, 2200, 2000, whole=True)},
     ),
     Kind("kill", "Engages the kill switch.", _kill, _LASTING),
     Kind("unkill", "Releases the kill switch.", lambda world, _: world.vehicle.kill(False)),

@@ -89,6 +89,7 @@ class Link:
         pulses_us = [getattr(message, f"chan{n}_raw") for n in range(1, CHANNEL_COUNT + 1)]
         sticks, slot, kill_engaged = pilot.read_channels(pulses_us)
         pilot.hear(sticks)
+        pilot.hear_spares(pulses_us)
         pilot.has_channels = True
         self._autopilot.move_switch(slot)
         self._autopilot.set_kill_switch(kill_engaged)

@@ -70,6 +70,7 @@ class Pilot:
         self.sticks = Sticks()
         self.slot: int | None = None
         self.kill_engaged = False
+        self.spare_us: dict[int, int] = {}  # By channel. PX4 only passes these on.
         self.has_transmitter = False  # A transmitter never falls silent unless it has failed.
         self.has_channels = False
         self.ever_heard = False
@@ -154,8 +155,15 @@ class Pilot:
             pulse_us = trim_us + position * (
                 high_us - trim_us if position > 0 else trim_us - low_us
             )
+            if channel not in by_channel:
+                pulse_us = self.spare_us.get(channel, pulse_us)
             pulses_us.append(round(max(0.0, min(pulse_us, 65534))))
         return pulses_us
+
+    def hear_spares(self, pulses_us: Sequence[int]) -> None:
+        for channel, pulse_us in enumerate(pulses_us, 1):
+            if pulse_us not in _CHANNEL_UNCHANGED:
+                self.spare_us[channel] = pulse_us
 
     def read_channels(self, pulses_us: Sequence[int]) -> tuple[Sticks, int | None, bool]:
         """The sticks, mode slot and kill switch that these pulses leave in force."""

@@ -9,7 +9,7 @@ from hawk_sitl.geo import short_way_rad
 from hawk_sitl.hardware import Hardware
 from hawk_sitl.link import Link
 from hawk_sitl.modes import Mode
-from hawk_sitl.parameters import FIRMWARES, Firmware, checked_value
+from hawk_sitl.parameters import CHANNEL_COUNT, FIRMWARES, Firmware, checked_value
 from hawk_sitl.pilot import Sticks
 from hawk_sitl.truth import Truth
 
@@ -119,6 +119,15 @@ class Vehicle:
         self._connect_transmitter()
         pilot.slot = pilot.slot or pilot.slot_for(Mode.HOLD)
         self._autopilot.notice_sticks()
+
+    def set_channel(self, channel: int, pulse_us: int) -> None:
+        """Move a switch that PX4 has no use for. This connects a transmitter if there is none."""
+        if not 1 <= channel <= CHANNEL_COUNT:
+            raise ValueError(f"the channels run from 1 to {CHANNEL_COUNT}, not {channel}")
+        pilot = self._autopilot.pilot
+        if not pilot.has_transmitter:
+            self.set_throttle(0.5)
+        pilot.spare_us[channel] = pulse_us
 
     def _connect_transmitter(self) -> None:
         pilot = self._autopilot.pilot

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from hawk.core.speech import SAMPLE_RATE_HZ
-from tests.audio import NO_DEVICES, NO_PORTAUDIO, TEST_VOICE, python_process
+from tests.audio import NO_DEVICES, NO_PORTAUDIO, TEST_VOICE, on_machine, only_at, python_process
 
 # Says each line of its input, urgently if it ends in "!", and prints each callback.
 SPEAK = f"""
@@ -77,7 +77,7 @@ def test_an_urgent_line_silences_the_one_before(hawk, pulse, transcribe):
     assert "elephant" not in heard
 
 
-def test_a_stall_a_recovery_and_a_death_in_mid_line_are_reported(hawk, pulse):
+def test_a_stall_a_death_in_mid_line_and_each_recovery_are_reported(hawk, pulse, transcribe):
     with pulse.frozen():
         assert reports(hawk, 1) == ["healthy False"]
     assert reports(hawk, 1) == ["healthy True"]
@@ -87,6 +87,26 @@ def test_a_stall_a_recovery_and_a_death_in_mid_line_are_reported(hawk, pulse):
     assert sorted(reports(hawk, 2)) == ["end False", "healthy False"]
     say(hawk, "Holding.")
     assert reports(hawk, 2) == ["start", "end False"]
+
+    pulse.restart()
+    assert reports(hawk, 1) == ["healthy True"]
+    with pulse.record() as recorded:
+        say(hawk, "You have control.")
+        assert reports(hawk, 2) == ["start", "end True"]
+        time.sleep(0.2)
+        assert transcribe(recorded()) == ["you have control"]
+
+
+@pytest.mark.parametrize(("rate_hz", "channels"), [(48_000, 2), (16_000, 1)])
+def test_a_speaker_of_another_format(pulse, pilot_voice, transcribe, tmp_path, rate_hz, channels):
+    pulse.unplug("speaker")
+    pulse.plug("speaker", rate_hz, channels)
+    env = pulse.env | on_machine(only_at(rate_hz), tmp_path)
+    with python_process(SPEAK, env=env) as hawk, pulse.record() as recorded:
+        say(hawk, "Forward three metres.")
+        assert reports(hawk, 3) == ["ready", "start", "end True"]
+        time.sleep(0.2)
+        assert transcribe(recorded()) == ["forward 3 meters"]
 
 
 @pytest.mark.parametrize(
@@ -98,8 +118,9 @@ def test_a_stall_a_recovery_and_a_death_in_mid_line_are_reported(hawk, pulse):
     ],
     ids=["no PortAudio", "no speaker", "unknown name"],
 )
-def test_a_missing_speaker_gives_the_remedy(pulse, machine, message):
-    with python_process(machine + SPEAK, env=pulse.env | {"HAWK_VOICE__DEVICE": "Absent"}) as hawk:
+def test_a_missing_speaker_gives_the_remedy(pulse, tmp_path, machine, message):
+    env = pulse.env | {"HAWK_VOICE__DEVICE": "Absent"} | on_machine(machine, tmp_path)
+    with python_process(SPEAK, env=env) as hawk:
         output, errors = hawk.communicate()
     assert message in errors
     assert (output, errors.count("\n")) == ("", 1)

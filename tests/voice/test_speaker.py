@@ -119,6 +119,42 @@ async def test_a_call_out_is_dropped_rather_than_said_late(mouth, monkeypatch):
     assert CALL_OUT not in mouth.story
 
 
+async def test_a_hush_cuts_even_an_urgent_line_and_keeps_only_an_unheard_warning(mouth):
+    warning, stale = (
+        Line("Link lost.", Urgency.URGENT, lead_in=True),
+        Line("Landing.", Urgency.URGENT),
+    )
+    await mouth.hold(URGENT)
+    for line in (stale, warning, NORMAL):
+        mouth.speaker.say(line)
+    mouth.speaker.hush()
+    await until(lambda: warning in mouth.story)
+    assert await mouth.finish() == [
+        (stale, False),
+        (NORMAL, False),
+        (URGENT, False),
+        (warning, True),
+    ]
+
+
+@pytest.mark.parametrize("after_hush", [True, False], ids=["after a hush", "a polite line"])
+@pytest.mark.parametrize("finishes", [True, False], ids=["the pilot finishes", "endless noise"])
+async def test_waiting_for_the_pilot(mouth, pilot_voice, monkeypatch, after_hush, finishes):
+    monkeypatch.setattr(speaker_module, "PILOT_PATIENCE_S", 600 if finishes else 0.1)
+    line = URGENT if after_hush else Line(URGENT.text, polite=True)
+    # Into the cache, so that only the pilot can hold it up.
+    list(pilot_voice.say(line.text))
+    mouth.speaker.pilot_talking = True
+    if after_hush:
+        mouth.speaker.hush()
+    mouth.speaker.say(line)
+    if finishes:
+        await asyncio.sleep(0.3)
+        assert mouth.story == []
+        mouth.speaker.pilot_talking = False
+    assert await mouth.finish() == [(line, True)]
+
+
 async def test_a_full_queue_drops_its_oldest_line(mouth):
     await mouth.hold(URGENT)
     for line in [NORMAL] + [Line("")] * MAX_WAITING_LINES:

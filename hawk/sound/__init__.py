@@ -1,0 +1,1 @@
+"""Microphones and speakers, each kept open in a process of its own."""
