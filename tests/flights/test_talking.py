@@ -8,7 +8,7 @@ import pytest
 
 from hawk.core.speech import SAMPLE_RATE_HZ
 from tests.audio import spoken, write_wav
-from tests.cli.harness import started, udp_vehicle
+from tests.cli.harness import assert_refused, hawk, started, udp_vehicle
 from tests.flights.test_spoken import fallen_silent, say_after, spoken_flight
 
 pytestmark = pytest.mark.usefixtures("whisper", "pilot_voice")
@@ -108,6 +108,10 @@ async def test_push_to_talk_by_key_and_by_switch(pulse, spoken_wav, tmp_path):
             assert await hear(stop) == ""
             assert await hear(forward) == "the talk button was not pressed"
             assert list(dict.fromkeys(vehicle.commands)) == ["arm", "takeoff", "move", "brake"]
+
+
+def test_push_to_talk_is_not_for_typing():
+    assert_refused(hawk("fly", "--sim", "--type", "--push-to-talk"), "--push-to-talk", "Choose one")
 
 
 async def test_both_devices_are_unplugged_and_plugged_in_again(
