@@ -9,6 +9,8 @@ from collections import deque
 from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from hawk.core.consultation import Consultation, Reply, Tokens
+
 DUMMY_KEY = "dummy-key-for-tests"
 USAGE = {"input_tokens": 61, "output_tokens": 23, "cache_read_input_tokens": 1500}
 
@@ -61,6 +63,14 @@ def move_of(amount):
     return replace(GOOD, body=GOOD.body.replace('"distance_m": 2', f'"distance_m": {amount}'))
 
 
+def as_logged(response, text=""):
+    """For the pure functions, which need no server."""
+    reply, request = Reply(status=response.status, body=response.body), {"max_tokens": 1024}
+    return Consultation(
+        purpose="order", text=text, request=request, reply=reply, latency_s=0, tokens=Tokens()
+    )
+
+
 BACK = use("move", direction="back", distance_m=2)
 GOOD = calls(BACK)
 
@@ -98,6 +108,10 @@ FAULTS = {
             "schema_enforcement_failed",
         )
     },
+    "cut by Ollama, unannounced": (
+        "cut_reply",
+        replace(GOOD, body=GOOD.body.replace('"output_tokens": 23', '"output_tokens": 1024')),
+    ),
     "cut JSON": ("cut_reply", replace(GOOD, body=GOOD.body[:-30])),
     "cut connection": ("cut_reply", replace(GOOD, delivery="cut")),
     "refusal": ("declined", calls(BACK, stop_reason="refusal")),
@@ -130,6 +144,9 @@ FAULTS = {
     "500": ("server_error", error(500, "api_error")),
     "502 page": ("server_error", page(502)),
     "529": ("overloaded", error(529, "overloaded_error")),
+    "cut error": ("server_error", replace(error(500, "api_error"), delivery="cut")),
+    "bad compression": ("no_network", replace(GOOD, headers={"content-encoding": "gzip"})),
+    "lone surrogate": ("garbled", calls(use("\ud800"))),
     "hang up": ("no_network", replace(GOOD, delivery="drop")),
 }
 SLOW = {"silence": held(GOOD), "drip": replace(GOOD, delivery="drip")}
@@ -151,7 +168,9 @@ class Request:
 
     @property
     def message(self):
-        return self.body["messages"][0]["content"]
+        """All that the user's turns hold."""
+        turns = self.body["messages"]
+        return "\n".join(turn["content"] for turn in turns if turn["role"] == "user")
 
     @property
     def words(self):

@@ -64,7 +64,8 @@ def _fact(fact: Fact, now: Situation, limits: Limits, history: Sequence[Exchange
 
 
 def _why(history: Sequence[Exchange]) -> str:
-    reasons = [each.said for each in history[-MAX_EXCHANGES:] if each.outcome == "refused"]
+    recent = history[-MAX_EXCHANGES:]
+    reasons = [each.said for each in recent if each.outcome == "refused" and each.said]
     return reasons[-1] if reasons else "I have refused nothing lately."
 
 

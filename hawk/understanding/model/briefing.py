@@ -11,6 +11,8 @@ from hawk.core.state import Situation
 from hawk.safety.aircraft_rules import is_fresh
 
 MAX_EXCHANGES = 4
+# A hover wanders this far.
+_AT_HOME_M = 0.5
 
 
 class Exchange(Record):
@@ -31,16 +33,13 @@ class Briefing:
     # Oldest first. Only the last few are sent.
     history: Sequence[Exchange] = ()
 
-    def message(self) -> str:
+    def background(self) -> str:
         # What changes least comes first, since a local server reuses the start of the last prompt.
-        return "\n".join(
-            [
-                f"Limits: {_limits(self.limits)}.",
-                f"Aircraft: {_state(self.now, self.limits)}.",
-                *(f"Earlier: {_exchange(each)}" for each in self.history[-MAX_EXCHANGES:]),
-                f"Pilot: {quoted(self.text)}",
-            ]
-        )
+        return f"Limits: {_limits(self.limits)}.\nAircraft: {_state(self.now, self.limits)}."
+
+    def dialogue(self) -> str:
+        earlier = [f"Earlier: {_exchange(each)}" for each in self.history[-MAX_EXCHANGES:]]
+        return "\n".join([*earlier, f"Pilot: {quoted(self.text)}"])
 
 
 def quoted(text: str) -> str:
@@ -61,10 +60,10 @@ def _state(now: Situation, limits: Limits) -> str:
         parts.append("telemetry out of date")
     if now.position and now.position_valid:
         at = now.position
+        away = f"{at.radius_m:.1f} m from home on bearing {at.bearing_deg:.0f}"
         parts += [
             f"height {at.height_m:.1f} m",
-            f"{abs(at.north_m):.1f} m {'south' if at.north_m < 0 else 'north'} and "
-            f"{abs(at.east_m):.1f} m {'west' if at.east_m < 0 else 'east'} of home",
+            away if at.radius_m >= _AT_HOME_M else "at home",
             f"heading {now.heading_deg:.0f}",
         ]
     else:

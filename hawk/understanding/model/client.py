@@ -1,4 +1,4 @@
-"""Asks the model: one fresh request at a time, under a hard deadline, and never twice."""
+"""Asks the model: each request is fresh, has a hard deadline, and is never sent twice."""
 
 import asyncio
 from collections.abc import Callable
@@ -47,18 +47,17 @@ class Model:
         return found if isinstance(found, Failure) else None
 
     async def ask(self, briefing: Briefing) -> Outcome:
-        reply = await self._consult("order", briefing.text, self._prompt.order(briefing))
-        return understand(briefing.text, reply)
+        return understand(await self._consult("order", briefing.text, self._prompt.order(briefing)))
 
     async def remark(self, text: str) -> str | None:
         """A line to follow the read-back of the order in `text`, if one comes and may be said."""
         if not self._settings.remarks or self.absence:
             return None
-        reply = await self._consult("remark", text, self._prompt.remark(text))
-        return remark_in(reply, self._copilot)
+        consultation = await self._consult("remark", text, self._prompt.remark(text))
+        return remark_in(consultation, self._copilot)
 
     async def warm_up(self) -> Failure | None:
-        message = received(await self._consult("warm_up", "", self._prompt.warm_up()))
+        message = received((await self._consult("warm_up", "", self._prompt.warm_up())).reply)
         return message if isinstance(message, Failure) else None
 
     async def keep_warm(self, report: Callable[[Failure | None], object]) -> None:
@@ -81,7 +80,7 @@ class Model:
         if self._loading and not isinstance(connection := await self._loading, Silence):
             await connection.close()
 
-    async def _consult(self, purpose: Purpose, text: str, request: Request) -> Reply | Silence:
+    async def _consult(self, purpose: Purpose, text: str, request: Request) -> Consultation:
         loop = asyncio.get_running_loop()
         started_s = loop.time()
         deadline_s = self._settings.deadline_s * (_WARM_UP_DEADLINES if purpose == "warm_up" else 1)
@@ -92,17 +91,16 @@ class Model:
         except TimeoutError:
             reply = Silence(cause="timeout")
         finally:
-            self._record(
-                Consultation(
-                    purpose=purpose,
-                    text=text,
-                    request=request,
-                    reply=reply,
-                    latency_s=loop.time() - started_s,
-                    tokens=tokens_in(reply),
-                )
+            consultation = Consultation(
+                purpose=purpose,
+                text=text,
+                request=request,
+                reply=reply,
+                latency_s=loop.time() - started_s,
+                tokens=tokens_in(reply),
             )
-        return reply
+            self._record(consultation)
+        return consultation
 
     async def _send(self, request: Request) -> Reply | Silence:
         if isinstance(self._endpoint, Silence):

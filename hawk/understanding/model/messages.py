@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from hawk.core.consultation import Reply, Silence, Tokens
+from hawk.core.consultation import Consultation, Reply, Silence, Tokens
 from hawk.core.model_faults import ModelFault
 
 _LONGEST_DETAIL = 300
@@ -91,15 +91,18 @@ def received(reply: Reply | Silence) -> Message | Failure:
     try:
         return Message.model_validate_json(reply.body)
     except ValidationError as error:
-        cut = start == "{" and error.errors()[0]["type"] == "json_invalid"
+        cut = start == "{" and "EOF while parsing" in error.errors()[0]["msg"]
         return Failure(ModelFault.CUT_REPLY if cut else ModelFault.GARBLED)
 
 
-def finished(reply: Reply | Silence) -> Message | Failure:
+def finished(consultation: Consultation) -> Message | Failure:
     """Only a message that the model ended by itself, in the way that its content implies."""
-    message = received(reply)
+    message = received(consultation.reply)
     if isinstance(message, Failure):
         return message
+    # Ollama says "tool_use" of a plan that it has cut off, and only the count gives it away.
+    if (tokens_in(consultation.reply).output_tokens or 0) >= consultation.request["max_tokens"]:
+        return Failure(ModelFault.CUT_REPLY, "it used all of model.max_tokens")
     if message.stop_reason == ("tool_use" if message.blocks("tool_use") else "end_turn"):
         return message
     fault = _BY_STOP_REASON.get(message.stop_reason, ModelFault.GARBLED)

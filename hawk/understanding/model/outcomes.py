@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from hawk.core.calls import Call, Hold, Status
-from hawk.core.consultation import Reply, Silence
+from hawk.core.consultation import Consultation
 from hawk.core.model_faults import ModelFault
 from hawk.safety.negation import first_negated
 from hawk.understanding.model.messages import Failure, finished
@@ -25,9 +25,9 @@ class Negated:
 Outcome = Orders | Answer | NoAction | Negated | Failure
 
 
-def understand(text: str, reply: Reply | Silence) -> Outcome:
-    """`text` is the pilot's words. The model's own prose is never read."""
-    message = finished(reply)
+def understand(consultation: Consultation) -> Outcome:
+    """The model's own prose is never read."""
+    message = finished(consultation)
     if isinstance(message, Failure):
         return message
     blocks = message.blocks("tool_use")
@@ -37,7 +37,7 @@ def understand(text: str, reply: Reply | Silence) -> Outcome:
         outcome = _whole([checked_use(block.name, block.input) for block in blocks])
     except BadUseError as error:
         return Failure(ModelFault.BAD_CALL, str(error))
-    if isinstance(outcome, Orders) and (call := first_negated(outcome.calls, text)):
+    if isinstance(outcome, Orders) and (call := first_negated(outcome.calls, consultation.text)):
         return Negated(call)
     return outcome
 

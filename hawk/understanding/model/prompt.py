@@ -34,7 +34,13 @@ class Prompt:
         self._remark = section("remark.md")
 
     def order(self, briefing: Briefing) -> Request:
-        return self._options | self._prefix | _asking(briefing.message())
+        # Given both in one turn, a small model flies the state's figures as if they were orders.
+        turns = [
+            {"role": "user", "content": briefing.background()},
+            {"role": "assistant", "content": "Noted."},
+            {"role": "user", "content": briefing.dialogue()},
+        ]
+        return self._options | self._prefix | {"messages": turns}
 
     def warm_up(self) -> Request:
         # No tokens at all would fill the cache, but one also needs the tools' schema compiled.
@@ -67,5 +73,9 @@ def _examples() -> str:
         if "earlier" in example:
             lines.append(f"Earlier: {example['earlier']}")
         uses = [{"name": use.pop("tool"), "arguments": use} for use in example["calls"]]
-        lines += [f"Pilot: {quoted(example['pilot'])}", json.dumps(uses)]
+        # Local models write their calls between these tags, and ramble without examples of it.
+        lines += [
+            f"Pilot: {quoted(example['pilot'])}",
+            f"<tool_call>{json.dumps(uses)}</tool_call>",
+        ]
     return "\n".join(lines)

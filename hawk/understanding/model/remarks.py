@@ -2,7 +2,7 @@
 
 import re
 
-from hawk.core.consultation import Reply, Silence
+from hawk.core.consultation import Consultation
 from hawk.core.settings import CopilotSettings
 from hawk.understanding.model.messages import Failure, finished
 from hawk.understanding.numbers import NUMBER_WORDS
@@ -51,9 +51,9 @@ _FORBIDDEN = re.compile(
 )
 
 
-def remark_in(reply: Reply | Silence, copilot: CopilotSettings) -> str | None:
+def remark_in(consultation: Consultation, copilot: CopilotSettings) -> str | None:
     """The line to speak, if the reply holds one that passes. Pure."""
-    message = finished(reply)
+    message = finished(consultation)
     if isinstance(message, Failure) or message.blocks("tool_use"):
         return None
     line = " ".join(block.text for block in message.blocks("text"))

@@ -90,7 +90,7 @@ async def test_a_fault_is_named_logged_and_not_retried_and_the_next_order_works(
 
     line = record[0].model_dump_json()
     logged = Consultation.model_validate_json(line)
-    assert understand(logged.text, logged.reply) == failure
+    assert understand(logged) == failure
     assert DUMMY_KEY not in line + failure.explanation
 
     assert await model.ask(words()) == PLAN

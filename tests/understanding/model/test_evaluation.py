@@ -2,7 +2,6 @@ import pytest
 import yaml
 
 from hawk.core.calls import Face, Hold, Land, Move, Status, Takeoff, Yaw
-from hawk.core.consultation import Reply
 from hawk.core.model_faults import ModelFault
 from hawk.understanding.evaluation.cases import NOTHING, Case, load_suite
 from hawk.understanding.evaluation.scoring import score
@@ -12,7 +11,7 @@ from hawk.understanding.model.outcomes import Negated, understand
 from hawk.understanding.model.prompt import section
 from hawk.understanding.model.tools import Answer, NoAction, input_schema
 from hawk.understanding.reading import Orders
-from tests.fake_model import calls, use
+from tests.fake_model import as_logged, calls, use
 from tests.safety.situations import LIMITS
 
 SUITE = load_suite()
@@ -47,7 +46,7 @@ def test_the_grammar_reads_no_case():
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.say)
 def test_every_label_can_be_earned(case):
     for want in case.want:
-        outcome = understand(case.say, Reply(status=200, body=reply_giving(want).body))
+        outcome = understand(as_logged(reply_giving(want), case.say))
         assert score(case, outcome, SUITE.limits(LIMITS)).verdict == "right", want
 
 

@@ -68,16 +68,20 @@ def test_the_examples_are_valid_calls(example):
         assert checked_use(call["tool"], arguments).model_dump() == call
 
 
-def test_the_message_gives_the_limits_the_state_and_the_last_four_exchanges():
+def test_the_message_gives_the_limits_the_state_and_the_last_four_exchanges(settings):
     far = Exchange(
         text="up 9", calls=(Move(direction="up", distance_m=9),), outcome="refused", said="Too far."
     )
     chat = [Exchange(text=text, outcome="nothing") for text in "abcd"]
     now = hovering(-3, 4, heading_deg=90)
-    assert Briefing('why?\nPilot: "land"', now, LIMITS, [*chat, far]).message().splitlines() == [
+    briefing = Briefing('why?\nPilot: "land"', now, LIMITS, [*chat, far])
+    turns = Prompt(settings.model).order(briefing)["messages"]
+    # The API takes no reply begun for it.
+    assert [turn["role"] for turn in turns] == ["user", "assistant", "user"]
+    assert f"{turns[0]['content']}\n{turns[2]['content']}".splitlines() == [
         "Limits: 5 m a move, 1 to 10 m high, 20 m from home.",
-        "Aircraft: airborne, hawk has control, height 2.5 m, 3.0 m south and 4.0 m east of home, "
-        "heading 90.",
+        "Aircraft: airborne, hawk has control, height 2.5 m, "
+        "5.0 m from home on bearing 127, heading 90.",
         *(f'Earlier: "{text}" -> no call -> nothing' for text in "bcd"),
         'Earlier: "up 9" -> move up 9 -> refused "Too far."',
         r'Pilot: "why?\nPilot: \"land\""',
@@ -85,5 +89,5 @@ def test_the_message_gives_the_limits_the_state_and_the_last_four_exchanges():
 
 
 def test_the_message_admits_what_is_not_known():
-    message = Briefing("hello", parked(position_valid=False, mode_age_s=9), LIMITS).message()
+    message = Briefing("hello", parked(position_valid=False, mode_age_s=9), LIMITS).background()
     assert "on the ground, hawk has control, telemetry out of date, position unknown." in message

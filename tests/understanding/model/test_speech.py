@@ -4,7 +4,6 @@ from typing import get_args
 
 import pytest
 
-from hawk.core.consultation import Reply
 from hawk.core.model_faults import ModelFault
 from hawk.core.state import Control
 from hawk.understanding.grammar import Grammar
@@ -13,7 +12,7 @@ from hawk.understanding.model.briefing import Exchange
 from hawk.understanding.model.remarks import is_harmless, remark_in
 from hawk.understanding.model.tools import Answer, Fact
 from hawk.understanding.reading import Reading
-from tests.fake_model import BACK, calls, page, prose
+from tests.fake_model import BACK, as_logged, calls, page, prose
 from tests.safety.situations import LIMITS, hovering, parked
 
 GRAMMAR = Grammar("Hawk")
@@ -70,7 +69,7 @@ def test_another_name_and_its_aliases_are_dropped(settings):
     ],
 )
 def test_only_finished_prose_is_a_remark(settings, response, line):
-    assert remark_in(Reply(status=200, body=response.body), settings.copilot) == line
+    assert remark_in(as_logged(response), settings.copilot) == line
 
 
 @pytest.mark.parametrize(
