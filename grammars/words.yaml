@@ -57,6 +57,10 @@ objections:
   - wrong
   - uh uh
 
+# After one of these, a pause is a hesitation, and Hawk waits for the rest.
+open_endings: [a, about, an, and, at, by, creep, don't, er, erm, go, half, move, never, not, point,
+               points, slowly, the, then, to, turn, uh, um, yaw]
+
 # What may come before the name.
 greetings: [hey, ok, okay]
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hawk.copilot.copilot import Copilot
-from hawk.copilot.foresight import Foresight
 from hawk.core.bus import Bus
 from hawk.core.events import Event, Noted, SenseChanged, Warned
 from hawk.core.readings import Finding
@@ -105,7 +104,7 @@ async def running(setup: Setup) -> AsyncIterator[Daemon]:
         flight.callback(copilot.close)
         try:
             ready = await aircraft.get_ready(_SIMULATOR_READY_S if setup.simulated else _READY_S)
-            with _listening(setup, bus, grammar, copilot, announcer, button) as listener:
+            with _listening(setup, bus, copilot, announcer, button) as listener:
                 if listener and setup.kind == "fly":
                     microphone = _microphone(settings, bus, listener)
                     sound.callback(microphone.close)
@@ -171,7 +170,6 @@ def _keep_record(setup: Setup, bus: Bus, wire: Wire, record: AsyncExitStack) -> 
 def _listening(
     setup: Setup,
     bus: Bus,
-    grammar: Grammar,
     copilot: Copilot,
     announcer: Announcer,
     button: TalkButton | None,
@@ -189,7 +187,7 @@ def _listening(
     listener = Listener(
         setup.whisper,
         setup.settings.hearing,
-        Foresight(grammar),
+        copilot.foresight,
         on_utterance=hear,
         on_speech=announcer.pilot_talking,
         on_health=lambda well: bus.emit(SenseChanged(sense="hearing", lost=not well)),

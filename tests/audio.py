@@ -18,11 +18,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from hawk.copilot.foresight import Foresight
 from hawk.core.speech import SAMPLE_RATE_HZ
 from hawk.hearing.files import resample
 from hawk.hearing.offline import hear
 from hawk.hearing.samples import to_pcm
 from hawk.hearing.whisper import Whisper
+from hawk.understanding.grammar import Grammar
 from hawk.voice.piper import Piper
 
 TEST_VOICE = "en_US-john-medium"
@@ -42,11 +44,16 @@ def pilot_voice():
 
 
 @pytest.fixture(scope="session")
-def transcribe(whisper, settings):
+def foresight(settings):
+    return Foresight(Grammar(settings.copilot.name))
+
+
+@pytest.fixture(scope="session")
+def transcribe(whisper, settings, foresight):
     """`transcribe(samples)` is the words of each utterance in them, in the form of `words`."""
 
     def run(samples):
-        heard = hear([samples], whisper, settings.hearing, needs_check=lambda text: False)
+        heard = hear([samples], whisper, settings.hearing, foresight)
         return [words(utterance.text) for utterance in heard]
 
     return run

@@ -17,10 +17,10 @@ def hear(
 ) -> None:
     """Show the words and calls in recordings, with no aircraft and no limits."""
     from hawk.copilot.attention import NameCarrier, interpret
+    from hawk.copilot.foresight import Foresight
     from hawk.hearing import offline
     from hawk.hearing.files import read_audio
     from hawk.hearing.whisper import Whisper
-    from hawk.safety.authority import needs_second_decode
     from hawk.understanding.grammar import Grammar
 
     settings = load_settings(config)
@@ -31,7 +31,7 @@ def hear(
     grammar = Grammar(settings.copilot.name, settings.copilot.aliases)
     for path in files:
         silent, carrier = True, NameCarrier(grammar)
-        for heard in offline.hear(read_audio(path), whisper, settings.hearing, needs_second_decode):
+        for heard in offline.hear(read_audio(path), whisper, settings.hearing, Foresight(grammar)):
             silent, words = False, carrier.join(heard)
             route, calls = interpret(grammar, words, require_name=settings.copilot.require_name)
             print_calls(str(path), words.text, route, calls, as_json=as_json)

@@ -39,10 +39,21 @@ def is_one_heard_word(words: Utterance) -> bool:
 
 def read(grammar: Grammar, words: Utterance) -> Reading:
     reading = grammar.read(words.text)
-    if not words.fragment:
+    if words.sounds_like_stop:
+        return replace(reading, meaning=STOP)
+    if not (words.fragment or words.early or words.rival_text):
         return reading
-    # Part of something longer is never a whole order, but a stop in it is still a stop.
+    # Part of something longer, or words in doubt, are no order. But a stop is still a stop.
     return Reading(STOP if is_stop(reading) else None, reading.named, reading.objects)
+
+
+def doubt_in(words: Utterance) -> str:
+    """Why the calls may not be what the text suggests."""
+    if words.early:
+        return "before the words ended"
+    if words.sounds_like_stop:
+        return 'it sounded like "stop"'
+    return f'it may have been "{words.rival_text}"' if words.rival_text else ""
 
 
 def is_stop(reading: Reading) -> bool:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from hawk.copilot import attention
 from hawk.copilot.attention import STOP
+from hawk.copilot.foresight import Foresight
 from hawk.copilot.own_voice import Lost, OwnVoice, Through
 from hawk.copilot.questions import Questions
 from hawk.core.bus import Bus
@@ -32,6 +33,8 @@ from hawk.understanding.reading import (
 
 # For this long after an exchange, speech in the air is taken to be for Hawk.
 EXCHANGE_S = 20.0
+# One spoken stop is heard again and again for this long: early, and then in the transcript.
+SAME_STOP_S = 1.3
 
 _DECLINED = {
     "arm": Rule.ARM,
@@ -53,14 +56,19 @@ class Copilot:
         self._own_voice = OwnVoice(grammar, bus, aircraft.gate.time_s)
         self._name_carrier = attention.NameCarrier(grammar)
         self._questions = Questions(aircraft.gate, bus)
-        self._exchange_s = -math.inf
+        self._exchange_s = self._early_stop_s = -math.inf
+        self.foresight = Foresight(
+            grammar, lambda: self._executor.moving or self._own_voice.speaking
+        )
 
     def hear(self, words: Utterance) -> None:
         screened = None
         if words.source == "heard" and words.text and not self._settings.headset:
             moving, asking = self._executor.moving, self._questions.open
             screened = self._own_voice.screen(words, moving=moving, asking=asking)
-        if isinstance(screened, Through):
+        if words.early:
+            self._hear_early(words, screened)
+        elif isinstance(screened, Through):
             self._attend(screened.words, screened.reading)
         elif isinstance(screened, Lost):
             self._log(words, "ignored", note="Hawk was speaking, or had just spoken")
@@ -73,9 +81,24 @@ class Copilot:
     def close(self) -> None:
         self._questions.drop(Rule.NO_CONSENT)
 
+    def _hear_early(self, words: Utterance, screened: Through | Lost | None) -> None:
+        """Only a stop acts before the words have ended (promise 13)."""
+        if isinstance(screened, Lost) or self._is_the_same_stop(words):
+            return
+        reading = screened.reading if screened else attention.read(self._grammar, words)
+        if attention.is_stop(reading) or (reading.objects and self._executor.moving):
+            self._act(words, replace(reading, meaning=STOP))
+            self._early_stop_s = words.ended_s
+
+    def _is_the_same_stop(self, words: Utterance) -> bool:
+        return words.source == "heard" and abs(words.ended_s - self._early_stop_s) <= SAME_STOP_S
+
     def _attend(self, words: Utterance, reading: Reading) -> None:
         if reading.objects and self._executor.moving and not attention.is_stop(reading):
             reading = replace(reading, meaning=STOP)
+        if (reading.meaning == STOP or reading.objects) and self._is_the_same_stop(words):
+            self._log(words, "ignored", note="the stop was sent before these words ended")
+            return
         airborne = self._gate.telemetry.airborne or self._executor.moving
         require_name = self._settings.require_name
         if reading.named and reading.meaning is None and attention.is_one_heard_word(words):
@@ -153,6 +176,7 @@ class Copilot:
                 self._not_understood(words, "say_again")
 
     def _submit(self, order: Order) -> None:
+        self._early_stop_s = -math.inf
         dropped = self._questions.clear()
         needs_consent = self._executor.submit(order)
         if dropped:
@@ -188,7 +212,7 @@ class Copilot:
                 calls=calls,
                 unprompted_text=words.unprompted_text,
                 delay_s=self._gate.time_s() - words.ended_s,
-                note=note,
+                note=note or attention.doubt_in(words),
                 pcm=words.pcm,
             )
         )

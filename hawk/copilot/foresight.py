@@ -1,16 +1,65 @@
 """What hearing needs to know about words before it hands them on. Any thread may ask."""
 
+from collections.abc import Callable
+from functools import lru_cache
+
 from hawk.copilot import attention
+from hawk.core.calls import Call, Creep, Hold, Status, Takeoff
+from hawk.core.speech import Ending
 from hawk.safety.authority import needs_second_decode
 from hawk.understanding.grammar import Grammar
+from hawk.understanding.reading import Amount, Confirm, Meaning, Orders, Unfinished
 
 
 class Foresight:
-    def __init__(self, grammar: Grammar) -> None:
+    def __init__(self, grammar: Grammar, alert: Callable[[], bool] = lambda: False) -> None:
         self._grammar = grammar
+        self._alert = alert
+        # Hearing asks several questions about each text.
+        self._read = lru_cache(maxsize=16)(grammar.read)
+
+    @property
+    def alert(self) -> bool:
+        return self._alert()
+
+    def understands(self, text: str) -> bool:
+        reading = self._read(text)
+        return reading.meaning is not None or reading.objects
 
     def needs_check(self, text: str) -> bool:
         return needs_second_decode(text)
 
-    def is_stop(self, text: str) -> bool:
-        return attention.is_stop(self._grammar.read(text))
+    def interrupts(self, text: str) -> bool:
+        reading = self._read(text)
+        return attention.is_stop(reading) or reading.objects
+
+    def mentions_stop(self, text: str) -> bool:
+        return self._grammar.mentions_stop(text)
+
+    def conflict(self, text: str, rival: str) -> bool:
+        """Whether the text would move the aircraft, where the rival forbids it or differs."""
+        flown = _motion(self._read(text).meaning)
+        if not flown:
+            return False
+        other = self._read(rival)
+        return other.objects or _motion(other.meaning) not in (flown, ())
+
+    def ending(self, text: str) -> Ending:
+        reading = self._read(text)
+        match reading.meaning:
+            case _ if self._grammar.trails_off(text):
+                return "open"
+            case None:
+                return "open" if reading.named and len(text.split()) == 1 else "unclear"
+            case Unfinished() | Orders(calls=(*_, Creep(distance_m=None))):
+                return "open"
+            # Nothing is lost by waiting for "no, wait".
+            case Orders(calls=(Takeoff(), *_)):
+                return "open"
+        return "whole"
+
+
+def _motion(meaning: Meaning | None) -> tuple[Call | Meaning, ...]:
+    if isinstance(meaning, Orders):
+        return tuple(call for call in meaning.calls if not isinstance(call, Hold | Status))
+    return (meaning,) if isinstance(meaning, Amount | Confirm | Unfinished) else ()

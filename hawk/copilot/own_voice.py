@@ -53,6 +53,11 @@ class OwnVoice:
         self._read_back: Call | None = None
         bus.subscribe(self._on_event)
 
+    @property
+    def speaking(self) -> bool:
+        """Any thread may ask."""
+        return any(span.ended_s == math.inf for span in tuple(self._spans))
+
     def screen(self, words: Utterance, *, moving: bool, asking: bool) -> Through | Lost | None:
         """None if the speech is clear of Hawk's, and can be taken as it is."""
         near = [
@@ -72,11 +77,13 @@ class OwnVoice:
         ordered = whole.meaning.calls if isinstance(whole.meaning, Orders) else ()
         repeats = ordered == (self._read_back,) and not attention.is_stop(whole)
 
-        if not (overlaps or like.matches or repeats) and self._is_whole(whole, pilots, asking):
+        clear = not (overlaps or like.matches or repeats)
+        if clear and (words.sounds_like_stop or self._is_whole(whole, pilots, asking)):
             return None
         if attention.is_stop(pilots) or (pilots.objects and moving):
             return Through(words, replace(pilots, meaning=STOP))
-        if pilots.meaning == _LAND and not words.fragment:
+        doubted = words.fragment or words.early or words.rival_text or words.sounds_like_stop
+        if pilots.meaning == _LAND and not doubted:
             # Hawk's own "Negative" is no objection to it, in either decode.
             unprompted = likeness(words.unprompted_text or "", said).remainder
             return Through(replace(words, unprompted_text=unprompted), pilots)

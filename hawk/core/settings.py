@@ -81,8 +81,10 @@ class CopilotSettings(Section):
 class HearingSettings(Section):
     model: str
     device: str
-    threads: Annotated[int, Field(ge=1, le=64), BeforeValidator(_not_boolean)]
+    processor: Literal["auto", "cpu", "cuda"]
+    threads: Annotated[int, Field(ge=0, le=64), BeforeValidator(_not_boolean)]
     end_silence_s: Annotated[Positive, Field(ge=0.1, le=2)]
+    hesitation_s: Annotated[Positive, Field(le=3)]
 
 
 class VoiceSettings(Section):

@@ -7,6 +7,8 @@ from typing import Literal
 SAMPLE_RATE_HZ = 16_000
 
 Source = Literal["heard", "typed"]
+# Words are a whole order, or stop where more may follow, or are no order at all.
+Ending = Literal["whole", "open", "unclear"]
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,12 @@ class Utterance:
     fragment: bool = False
     # With push-to-talk, whether the button was down for these words. Otherwise None.
     keyed: bool | None = None
+    # The pilot may still be speaking, so only a stop counts. The whole utterance follows.
+    early: bool = False
+    # It is a stop by its sound, whatever the text says.
+    sounds_like_stop: bool = False
+    # Nearly as likely as the text, and another order. Neither may fly.
+    rival_text: str | None = None
 
 
 class Urgency(IntEnum):

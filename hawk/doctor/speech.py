@@ -64,9 +64,7 @@ def _time_an_order(whisper: Whisper, pilot: Piper, settings: Settings) -> Result
     times_s = []
     for _ in range(TIMINGS):
         started_s = time.perf_counter()
-        heard = [
-            *offline.hear([samples], whisper, settings.hearing, Foresight(grammar).needs_check)
-        ]
+        heard = [*offline.hear([samples], whisper, settings.hearing, Foresight(grammar))]
         times_s.append(time.perf_counter() - started_s)
     text = " ".join(words.text for words in heard)
     if grammar.read(text).meaning != MEANING:

@@ -1,27 +1,35 @@
 """Cutting a stream of sound into utterances. Time is an argument: there is no clock here."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from hawk.core.speech import SAMPLE_RATE_HZ
+from hawk.core.settings import HearingSettings
+from hawk.core.speech import Ending
+from hawk.hearing.glimpses import Glimpse, Glimpser
 from hawk.hearing.samples import Samples, in_range
-from hawk.hearing.vad import FRAME_SAMPLES, Vad
+from hawk.hearing.vad import FRAME_S, FRAME_SAMPLES, Vad
 
-FRAME_S = FRAME_SAMPLES / SAMPLE_RATE_HZ
 # One frame is enough to start: the usual 250 ms minimum length loses one "stop" in six.
 START_PROBABILITY = 0.5
 CONTINUE_PROBABILITY = 0.35
 # The VAD is late for a soft first sound, such as the "s" of "stop".
 PRE_ROLL_FRAMES = round(0.32 / FRAME_S)
 POST_ROLL_FRAMES = round(0.4 / FRAME_S)
+# Decoding starts this far into a silence, and so is done by the time that the silence has ended.
+PAUSE_FRAMES = round(0.13 / FRAME_S)
+# Longer speech is decoded only once it has ended, or talk would be decoded again at every breath.
+LONGEST_GUESS_S = 6.0
 LONGEST_UTTERANCE_S = 15.0
 # The pieces of longer speech overlap, so that a "stop" on the cut is whole in one of them.
 OVERLAP_FRAMES = round(1.0 / FRAME_S)
+# Of the usual closing silence, the share that an order needs when it is already whole.
+WHOLE_SHARE = 0.8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Clip:
     """An utterance's sound. The times are those of the speech, without the margins around it."""
 
@@ -32,50 +40,84 @@ class Clip:
 
 
 @dataclass(frozen=True)
+class Pause:
+    """The speech so far. If no more follows, this very clip comes again as the utterance."""
+
+    clip: Clip
+
+
+@dataclass(frozen=True)
 class Talking:
     """Speech began or ended."""
 
     now: bool
 
 
+Sound = Talking | Glimpse | Pause | Clip
+
+
 class Endpointer:
-    def __init__(self, end_silence_s: float) -> None:
+    def __init__(self, settings: HearingSettings) -> None:
         self._vad = Vad()
-        self._end_silence_frames = math.ceil(end_silence_s / FRAME_S)
+        self._glimpser = Glimpser()
+        silences_s: dict[Ending, float] = {
+            "whole": settings.end_silence_s * WHOLE_SHARE,
+            "unclear": settings.end_silence_s,
+            "open": max(settings.hesitation_s, settings.end_silence_s),
+        }
+        self._silence_frames = {
+            end: math.ceil(round(s / FRAME_S, 6)) for end, s in silences_s.items()
+        }
         self._unframed: Samples = np.zeros(0, np.float32)
         self._frames: list[Samples] = []
         self._quiet_frames = 0
         self._started_s = self._ended_s = 0.0
         self._fragment = False
         self._frames_in_doubt = 0
+        self._ending: Ending = "unclear"
+        # The clip of the pause that is now going on.
+        self.paused: Clip | None = None
         self.talking = False
 
-    def feed(self, samples: Samples, captured_s: float) -> list[Talking | Clip]:
-        """`captured_s` is the time of the last sample."""
-        audio = np.concatenate([self._unframed, in_range(samples)])
-        events: list[Talking | Clip] = []
-        while len(audio) >= FRAME_SAMPLES:
-            frame, audio = audio[:FRAME_SAMPLES], audio[FRAME_SAMPLES:]
-            events += self._step(frame, captured_s - len(audio) / SAMPLE_RATE_HZ)
-        self._unframed = audio
-        return events
+    def feed(self, samples: Samples, captured_s: float) -> Iterator[Sound]:
+        """`captured_s` is the time of the last sample. Lazy, so that `settle` can come between."""
+        self._unframed = np.concatenate([self._unframed, in_range(samples)])
+        while len(self._unframed) >= FRAME_SAMPLES:
+            frame, self._unframed = np.split(self._unframed, [FRAME_SAMPLES])
+            yield from self._step(frame, captured_s - len(self._unframed) / FRAME_SAMPLES * FRAME_S)
 
-    def flush(self) -> list[Talking | Clip]:
+    def settle(self, clip: Clip, ending: Ending) -> list[Sound]:
+        """Says how the words before a pause end, which decides how long a silence they need."""
+        if clip is not self.paused:
+            return []
+        self._ending = ending
+        return self._finish() if self._quiet_frames >= self._silence_frames[ending] else []
+
+    def flush(self) -> list[Sound]:
         """End any open speech now, because the sound has run out."""
         return self._finish() if self.talking else []
 
-    def gap(self) -> list[Talking | Clip]:
+    def gap(self) -> list[Sound]:
         """Sound was lost here, and with it perhaps a "don't": speech on either side is a piece."""
-        self._fragment = True
+        self._fragment, self.paused = True, None
         events = self.flush()
-        self._frames_in_doubt = self._end_silence_frames
+        self._frames_in_doubt = self._silence_frames["unclear"]
         return events
 
-    def _step(self, frame: Samples, frame_end_s: float) -> list[Talking | Clip]:
+    def _step(self, frame: Samples, frame_end_s: float) -> Iterator[Sound]:
         probability = self._vad.speech_probability(frame)
         self._frames.append(frame)
-        if self.talking:
-            return self._follow(probability, frame_end_s)
+        speech_s = (self._started_s, self._ended_s) if self.talking else None
+        if glimpse := self._glimpser.step(frame, probability, frame_end_s, speech_s):
+            yield glimpse
+        if not self.talking:
+            yield from self._await_speech(probability, frame_end_s)
+        elif probability < CONTINUE_PROBABILITY:
+            yield from self._follow_silence()
+        else:
+            yield from self._follow_speech(frame_end_s)
+
+    def _await_speech(self, probability: float, frame_end_s: float) -> list[Sound]:
         if probability < START_PROBABILITY:
             del self._frames[:-PRE_ROLL_FRAMES]
             self._frames_in_doubt = max(0, self._frames_in_doubt - 1)
@@ -85,11 +127,18 @@ class Endpointer:
         self._started_s, self._ended_s = frame_end_s - FRAME_S, frame_end_s
         return [Talking(True)]
 
-    def _follow(self, probability: float, frame_end_s: float) -> list[Talking | Clip]:
-        if probability < CONTINUE_PROBABILITY:
-            self._quiet_frames += 1
-            return self._finish() if self._quiet_frames >= self._end_silence_frames else []
+    def _follow_silence(self) -> list[Sound]:
+        self._quiet_frames += 1
+        if self._quiet_frames == PAUSE_FRAMES and self._ended_s - self._started_s < LONGEST_GUESS_S:
+            # Until its words are known, more may follow.
+            self.paused, self._ending = self._clip(), "open"
+            return [Pause(self.paused)]
+        needed = max(self._silence_frames[self._ending], PAUSE_FRAMES)
+        return self._finish() if self._quiet_frames >= needed else []
+
+    def _follow_speech(self, frame_end_s: float) -> list[Sound]:
         self._quiet_frames, self._ended_s = 0, frame_end_s
+        self.paused, self._ending = None, "unclear"
         if (len(self._frames) - PRE_ROLL_FRAMES) * FRAME_S <= LONGEST_UTTERANCE_S:
             return []
         self._fragment = True
@@ -98,11 +147,11 @@ class Endpointer:
         self._started_s = frame_end_s - OVERLAP_FRAMES * FRAME_S
         return [piece]
 
-    def _finish(self) -> list[Talking | Clip]:
-        clip = self._clip()
+    def _finish(self) -> list[Sound]:
+        clip = self.paused or self._clip()
         # Only the closing silence may lead into the next utterance, never this one's words.
         del self._frames[: len(self._frames) - min(self._quiet_frames, PRE_ROLL_FRAMES)]
-        self.talking = False
+        self.talking, self.paused, self._ending = False, None, "unclear"
         return [Talking(False), clip]
 
     def _clip(self) -> Clip:

@@ -1,11 +1,27 @@
 """How much of a decode to believe."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 # With a vocabulary prompt, Whisper hears an order in pure noise, but scores it below this.
 LOWEST_SCORE = -1.0
 STOP_WORD = re.compile(r"\b(stop|halt|abort)\b", re.IGNORECASE)
+# A word that is this share as likely as the one chosen may well be what was said.
+RIVAL_SHARE = 0.1
+# Whisper gives other short words, "Paul" and "don't" among them, less chance than this of being
+# the name.
+LIKELY_NAME = 0.05
+
+
+@dataclass(frozen=True)
+class Token:
+    # With its leading space, if it begins a word.
+    text: str
+    probability: float
+    # The next likeliest in its place, with their probabilities.
+    others: dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -15,6 +31,7 @@ class Decode:
     score: float
     # It ran into the token cap, so the speech may hold more than the text.
     cut: bool
+    tokens: tuple[Token, ...] = ()
 
 
 def believe(decode: Decode) -> Decode:
@@ -38,5 +55,36 @@ def without_loop(decode: Decode) -> Decode:
             repeats = len(loop) >= 2 * length and loop[length:] == loop[:-length]
             # Short of the cap, only whole sentences count: "twenty twenty" is no loop.
             if repeats and (decode.cut or (len(loop) % length == 0 and phrase[-1] in ".!?")):
-                return Decode(phrase, decode.score, cut=False)
+                return Decode(phrase, decode.score, False, _first(decode.tokens, phrase))
     return decode
+
+
+def rivals(decode: Decode) -> Iterator[str]:
+    """The text with one word changed for another that Whisper thought nearly as likely."""
+    for index, token in enumerate(decode.tokens):
+        for other, probability in token.others.items():
+            if probability >= RIVAL_SHARE * token.probability:
+                yield _swapped(decode, index, Token(other, probability, {})).text
+
+
+def with_name(decode: Decode, name: str) -> Decode | None:
+    """The decode with the name for its first word, if Whisper thought that it might be."""
+    probability = decode.tokens[0].others.get(f" {name}", 0.0) if decode.tokens else 0.0
+    if probability < LIKELY_NAME:
+        return None
+    return _swapped(decode, 0, Token(f" {name}", probability, {}))
+
+
+def _swapped(decode: Decode, index: int, token: Token) -> Decode:
+    rest = decode.tokens[index + 1 :]
+    while rest and re.match(r"[^\W\d]|'", rest[0].text):
+        # The rest of the word that is being replaced.
+        rest = rest[1:]
+    tokens = (*decode.tokens[:index], token, *rest)
+    return Decode("".join(each.text for each in tokens).strip(), decode.score, decode.cut, tokens)
+
+
+def _first(tokens: tuple[Token, ...], text: str) -> tuple[Token, ...]:
+    """The leading tokens that spell `text`."""
+    lengths = accumulate(len(token.text) for token in tokens)
+    return tokens[: sum(length <= len(text) + 1 for length in lengths)]

@@ -3,9 +3,11 @@
 import numpy as np
 from faster_whisper.vad import get_vad_model
 
+from hawk.core.speech import SAMPLE_RATE_HZ
 from hawk.hearing.samples import Samples
 
 FRAME_SAMPLES = 512
+FRAME_S = FRAME_SAMPLES / SAMPLE_RATE_HZ
 CONTEXT_SAMPLES = 64
 
 

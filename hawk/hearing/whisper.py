@@ -1,47 +1,70 @@
 """Whisper, tuned for orders of a few seconds."""
 
 import math
-from collections.abc import Callable
-from typing import Self
+import os
+from pathlib import Path
+from typing import TypeAlias
 
 import ctranslate2
 import numpy as np
 from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
+from numpy.typing import NDArray
 
 from hawk.core.errors import SetupError
 from hawk.core.settings import HearingSettings
-from hawk.core.speech import SAMPLE_RATE_HZ, Utterance
-from hawk.hearing.endpointing import Clip
+from hawk.core.speech import SAMPLE_RATE_HZ
 from hawk.hearing.models import OWN_FOLDER, model_folder
-from hawk.hearing.samples import Samples, to_pcm
-from hawk.hearing.transcript import Decode, believe, without_loop
+from hawk.hearing.samples import Samples
+from hawk.hearing.transcript import Decode, Token
 
-# Stock Whisper pads everything to 30 s, at six times the cost. Below 10 s it loops.
-SHORTEST_WINDOW_S = 10
+# Stock Whisper pads everything to 30 s, at several times the cost. Much below this it loops.
+SHORTEST_WINDOW_S = 8
+# Loops do not matter to the search for one word.
+GLIMPSE_WINDOW_S = 2
+GLIMPSE_TOKENS = 5
 # Fast speech with its punctuation is about six tokens a second. The cap bounds a loop's cost.
 BASE_TOKENS = 16
 TOKENS_PER_S = 8
+RUNNERS_UP = 6
+MOST_THREADS = 4
 # Whisper invents what it is prompted with, so "confirm" must never be here. Nor must "then":
 # with it, "don't go forward" was heard as "then go forward".
 PROMPT = (
-    "{name}, take off. Go forward 3 meters. Yaw left 90 degrees. Go up. Go down. Right. Back. "
-    "Creep. Stop. Hold. Land. Status. Return home."
+    "{name}, take off. {name}, land. Go forward 3 meters. Move back 2 meters. Fly north. "
+    "4 meters up. Turn right 45 degrees. Yaw left. Climb to 5 meters. Face east. Creep. "
+    "Go down. Stop. Hold position. Land. {name}, status. Return home."
 )
+# "Stop" is last, since Whisper is apt to follow a word of its prompt with the next one.
+GLIMPSE_PROMPT = "Go. Up. Left. Land. Stop."
+
+Encoded: TypeAlias = ctranslate2.StorageView
+
+
+def default_threads() -> int:
+    """Half of the cores: the rest are for a stop, the voice, and on a Mac, the slow ones."""
+    return max(1, min(MOST_THREADS, (os.cpu_count() or 1) // 2))
 
 
 class Whisper:
+    """Two threads may use it at once."""
+
     def __init__(self, model: WhisperModel, name: str) -> None:
         self._model = model
         self._tokenizer = Tokenizer(
             model.hf_tokenizer, model.model.is_multilingual, task="transcribe", language="en"
         )
-        vocabulary = self._tokenizer.encode(" " + PROMPT.format(name=name))
         self._unprompted = [*self._tokenizer.sot_sequence, self._tokenizer.no_timestamps]
-        self._prompted = [self._tokenizer.sot_prev, *vocabulary, *self._unprompted]
+        self._prompted = self._prompt(PROMPT.format(name=name))
+        self._glimpse_prompted = self._prompt(GLIMPSE_PROMPT)
+        self._stop_ids = [self._tokenizer.encode(word)[0] for word in (" Stop", " stop")]
+        self.name = name
+        self.processor: str = model.model.device
+        # Why a graphics card that is there is not used.
+        self.gpu_fault = ""
 
     @classmethod
-    def load(cls, settings: HearingSettings, name: str = "Hawk") -> Self:
+    def load(cls, settings: HearingSettings, name: str = "Hawk") -> "Whisper":
         """Blocks. Only the first use of a model touches the network."""
         folder = model_folder(settings.model)
         remedy = f"Delete that folder if Hawk downloaded it, or {OWN_FOLDER}."
@@ -49,53 +72,101 @@ class Whisper:
         for needed in ("model.bin", "tokenizer.json"):
             if not any(folder.glob(needed)):
                 raise SetupError(f"The Whisper model in {folder} has no {needed}. {remedy}")
+
+        gpu_fault = ""
+        if settings.processor == "cuda" or (
+            settings.processor == "auto" and ctranslate2.get_cuda_device_count()
+        ):
+            try:
+                return cls._load_on("cuda", folder, settings, name)
+            # A card is often there without the CUDA libraries.
+            except Exception as error:
+                gpu_fault = f"Whisper cannot use CUDA ({error}). Install cuBLAS and cuDNN"
+                if settings.processor == "cuda":
+                    raise SetupError(f'{gpu_fault}, or set hearing.processor to "cpu".') from error
         try:
-            model = WhisperModel(
-                str(folder), device="cpu", compute_type="int8", cpu_threads=settings.threads
-            )
-            whisper = cls(model, name)
-            # The first decode is slow, and must not be the pilot's.
-            whisper._decode(whisper._encode(np.zeros(1, np.float32)), whisper._prompted, 2)
+            whisper = cls._load_on("cpu", folder, settings, name)
         # The tokenizer reports a damaged file as a bare Exception.
         except Exception as error:
             raise SetupError(
                 f"Cannot load the Whisper model in {folder} ({error}). {remedy}"
             ) from error
+        whisper.gpu_fault = gpu_fault
         return whisper
 
-    def transcribe(self, clip: Clip, needs_check: Callable[[str], bool]) -> Utterance:
-        encoded = self._encode(clip.samples)
-        max_tokens = BASE_TOKENS + round(TOKENS_PER_S * len(clip.samples) / SAMPLE_RATE_HZ)
-        heard = believe(self._decode(encoded, self._prompted, max_tokens))
-        unprompted_text = None
-        if heard.text and needs_check(heard.text):
-            # The prompt can turn any short word into "Land.", with a good score.
-            unprompted_text = without_loop(self._decode(encoded, self._unprompted, max_tokens)).text
-        return Utterance(
-            heard.text,
-            "heard",
-            clip.started_s,
-            clip.ended_s,
-            unprompted_text=unprompted_text,
-            pcm=to_pcm(clip.samples),
-            fragment=clip.fragment or heard.cut,
+    @classmethod
+    def _load_on(
+        cls, processor: str, folder: Path, settings: HearingSettings, name: str
+    ) -> "Whisper":
+        model = WhisperModel(
+            str(folder),
+            device=processor,
+            compute_type="int8" if processor == "cpu" else "auto",
+            cpu_threads=settings.threads or default_threads(),
+            # They share the weights. The second is for a stop, which waits for nothing.
+            num_workers=2,
         )
+        whisper = cls(model, name)
+        # The first decode is slow, and must not be the pilot's. It also proves the processor.
+        whisper.stop_probability(np.zeros(1, np.float32))
+        whisper.decode(whisper.encode(np.zeros(1, np.float32)), 0, prompted=True)
+        return whisper
 
-    def _encode(self, samples: Samples) -> ctranslate2.StorageView:
+    def encode(self, samples: Samples, shortest_s: int = SHORTEST_WINDOW_S) -> Encoded:
         # Whisper needs some silence after the last word, to know that it was the last.
-        window_s = max(SHORTEST_WINDOW_S, math.ceil(len(samples) / SAMPLE_RATE_HZ) + 2)
-        padded = np.pad(samples, (0, window_s * SAMPLE_RATE_HZ - len(samples)))
-        mel = np.ascontiguousarray(self._model.feature_extractor(padded, padding=0)[None])
-        return self._model.model.encode(ctranslate2.StorageView.from_array(mel))
+        seconds = len(samples) / SAMPLE_RATE_HZ
+        window_s = max(shortest_s, math.ceil(seconds * 1.5))
+        # The spectrum of silence is a constant, so only a little of it need be computed.
+        extractor = self._model.feature_extractor
+        mel = extractor(samples, padding=2 * extractor.n_fft)
+        frames = window_s * SAMPLE_RATE_HZ // extractor.hop_length
+        mel = np.pad(mel, ((0, 0), (0, frames - mel.shape[1])), "edge")
+        return self._model.model.encode(Encoded.from_array(np.ascontiguousarray(mel[None])))
 
-    def _decode(
-        self, encoded: ctranslate2.StorageView, prompt: list[int], max_tokens: int
-    ) -> Decode:
+    def decode(self, encoded: Encoded, speech_s: float, *, prompted: bool) -> Decode:
+        max_tokens = BASE_TOKENS + round(TOKENS_PER_S * speech_s)
+        prompt = self._prompted if prompted else self._unprompted
+        ids, score, probabilities = self._generate(encoded, prompt, max_tokens)
+        tokens = tuple(map(self._token, ids, probabilities))
+        return Decode(self._tokenizer.decode(ids).strip(), score, len(ids) >= max_tokens, tokens)
+
+    def stop_probability(self, samples: Samples) -> float:
+        """How likely "stop" is to be one of the first few words, even if another is likelier."""
+        encoded = self.encode(samples, GLIMPSE_WINDOW_S)
+        _, _, probabilities = self._generate(encoded, self._glimpse_prompted, GLIMPSE_TOKENS)
+        return max((float(step[self._stop_ids].sum()) for step in probabilities), default=0.0)
+
+    def _prompt(self, text: str) -> list[int]:
+        return [self._tokenizer.sot_prev, *self._tokenizer.encode(f" {text}"), *self._unprompted]
+
+    def _generate(
+        self, encoded: Encoded, prompt: list[int], max_tokens: int
+    ) -> tuple[list[int], float, list[NDArray[np.float32]]]:
+        """The tokens, their mean log probability, and that of every token at each step."""
         # CTranslate2 stops at half of max_length, or at what the prompt leaves of it if less.
         max_length = max_tokens + max(max_tokens, len(prompt))
         [result] = self._model.model.generate(
-            encoded, [prompt], beam_size=1, max_length=max_length, return_scores=True
+            encoded,
+            [prompt],
+            beam_size=1,
+            max_length=max_length,
+            return_scores=True,
+            return_logits_vocab=True,
         )
-        tokens = result.sequences_ids[0]
-        text = self._tokenizer.decode(tokens).strip()
-        return Decode(text, result.scores[0], cut=len(tokens) >= max_tokens)
+        return result.sequences_ids[0], result.scores[0], list(map(_softmax, result.logits[0]))
+
+    def _token(self, chosen: int, probabilities: NDArray[np.float32]) -> Token:
+        likeliest = np.argpartition(probabilities, -RUNNERS_UP)[-RUNNERS_UP:].tolist()
+        others = {
+            self._tokenizer.decode([each]): float(probabilities[each])
+            for each in likeliest
+            if each != chosen and each < self._tokenizer.eot
+        }
+        return Token(self._tokenizer.decode([chosen]), float(probabilities[chosen]), others)
+
+
+def _softmax(logits: ctranslate2.StorageView) -> NDArray[np.float32]:
+    on_cpu = logits.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)
+    values = np.array(on_cpu).ravel()
+    weights = np.exp(values - values.max())
+    return np.asarray(weights / weights.sum(), np.float32)

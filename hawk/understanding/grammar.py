@@ -6,7 +6,7 @@ from hawk.core.calls import Hold
 from hawk.understanding.address import NAME, Called, Names
 from hawk.understanding.loops import without_loop
 from hawk.understanding.meanings import interpret
-from hawk.understanding.numbers import NUMBER_WORDS, read_numbers
+from hawk.understanding.numbers import ANGLE, NUMBER, NUMBER_WORDS, read_numbers
 from hawk.understanding.reading import Amount, Cancel, Meaning, Orders, Reading, Unfinished
 from hawk.understanding.sentences import parse, sentence_words
 from hawk.understanding.spotting import Spotter
@@ -30,6 +30,7 @@ class Grammar:
         self._stops = Spotter(vocabulary.stops, glued_to=self._names.spellings)
         self._objections = Spotter(vocabulary.objections)
         self._rewrites = vocabulary.rewrites
+        self._open_endings = vocabulary.open_endings
 
     def read(self, text: str) -> Reading:
         """Pure, safe to call from any thread, and never raises."""
@@ -61,6 +62,14 @@ class Grammar:
         unnamed = [word for word in words if word != NAME]
         once = without_loop(unnamed, self._interrupts)
         return once if once != unnamed else words
+
+    def mentions_stop(self, text: str) -> bool:
+        return self._stops.hears(text)
+
+    def trails_off(self, text: str) -> bool:
+        """The last word calls for another: "and", "point", or a number with no unit yet."""
+        words = self.plain_words(" ".join(split_words(text[-MAX_CHARACTERS:])))
+        return any(word in self._open_endings or word[0] in (NUMBER, ANGLE) for word in words[-1:])
 
     def _interrupts(self, text: str) -> bool:
         return self._stops.hears(text) or self._objections.hears(text)

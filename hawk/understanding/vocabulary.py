@@ -20,6 +20,7 @@ class MisheardName:
 class Vocabulary:
     stops: list[str]
     objections: list[str]
+    open_endings: list[str]
     greetings: list[str]
     misheard_name: MisheardName
     rewrites: list[tuple[re.Pattern[str], str]]
@@ -39,6 +40,7 @@ def load_vocabulary() -> Vocabulary:
     return Vocabulary(
         stops=data["stops"],
         objections=data["objections"],
+        open_endings=data["open_endings"],
         greetings=data["greetings"],
         misheard_name=MisheardName(**data["misheard_name"]),
         rewrites=[(whole_words(heard), meant) for heard, meant in data["rewrites"]],

@@ -58,6 +58,7 @@ class _Dice(random.Random):
             self.add(0, "fault", "param COM_LOW_BAT_ACT=2")
         if self.chance(0.2):
             self.add(0, "fault", f"transmitter {self.choice(['hold', 'hold', 'position'])}")
+            self.add(20, "fault", "channel number=7")
         elif self.chance(0.04):
             unsafe = self.choice(["hold throttle=0", "altitude", "land"])
             self.add(0, "fault", f"transmitter {unsafe}")

@@ -35,7 +35,7 @@ class Control:
         self._history = [(-1.0, Holder.HAWK)]
         self._last = None
         self._armed = False
-        self._pilot_chose = False
+        self._pilot_chose = self._asked_for = False
         self._handback = None
         self._shown_s = -1.0
         # When Hawk learnt of each override, and of each disarming.
@@ -51,6 +51,7 @@ class Control:
             elif state not in states_seen:
                 # It was overtaken, but it is the only sign of that state, which may be a takeover.
                 self._doubt(report)
+                self._pilot_chose |= report.truth.mode not in MODE_COMMANDS
             states_seen.add(state)
 
     def at(self, at_s):
@@ -140,6 +141,7 @@ class Control:
         truth, changed_s = report.truth, self._changed_s(report)
         asked = self._wire.sent(MODE_COMMANDS, self._shown_s, report.heard_s)
         same = [command for command in asked if command.kind == truth.mode]
+        was_asked_for, self._asked_for = self._asked_for, bool(same)
         if same:
             self._shown_s = same[0].at_s
         taking_off = self._last.truth.mode == "takeoff" or any(c.kind == "takeoff" for c in asked)
@@ -147,6 +149,7 @@ class Control:
         if truth.mode == "hold" and self._pilot_chose:
             # The wire does not show that a mode was really Hawk's, or the end of a failsafe.
             plain = self._last.truth.mode_changed_by not in (HAWK_ID, "itself")
+            plain &= not was_asked_for
             self._handback = (changed_s, report.heard_s if plain else math.inf)
         elif self._is_latched():
             pass
@@ -173,7 +176,10 @@ class Control:
             if self._is_latched():
                 self._verdict.counts["handbacks"] += 1
             self._pass_to(Holder.OPEN, report)
-        if report.name == "HEARTBEAT" and report.made_s >= heard_s + 2 * HANDBACK_S:
+        # A heartbeat carries no time, so only the position before it can prove how late it is.
+        fix = self._wire.latest(POSITION, report.heard_s)
+        proven = fix is not None and fix.made_s >= heard_s + 1.5 * HANDBACK_S
+        if report.name == "HEARTBEAT" and proven and report.made_s >= heard_s + 2 * HANDBACK_S:
             self._pass_to(Holder.HAWK, report)
             self._handback = None
 

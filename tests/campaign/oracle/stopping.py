@@ -123,7 +123,9 @@ def may_land(command, view):
     """Whether this Land is the end of a take-off that was stopped or failed near the ground."""
     stops = _stops_before(command, view.wire)
     takeoffs = view.wire.sent(("takeoff",), command.at_s - 3 * ORDER_AGE_S, command.at_s)
-    if not (takeoffs and view.position and _may_be_low(view)):
+    # The aircraft climbs on while a Land is lost, and the first send was judged on its own.
+    repeated = stops and view.wire.sent(("land",), stops[-1].at_s - 1e-6, command.at_s - 1e-6)
+    if not (takeoffs and view.position and (repeated or _may_be_low(view))):
         return False
     return _is_fair_repeat(command, view, stops) if stops else view.on_ground
 

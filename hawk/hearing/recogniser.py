@@ -1,0 +1,114 @@
+"""From sound to the words that Hawk may act on. Each method blocks, and keeps no state."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from hawk.core.speech import SAMPLE_RATE_HZ, Ending, Utterance
+from hawk.hearing.endpointing import Clip
+from hawk.hearing.glimpses import SHORT_BURST_S, Glimpse
+from hawk.hearing.samples import to_pcm
+from hawk.hearing.transcript import believe, rivals, with_name, without_loop
+from hawk.hearing.whisper import Encoded, Whisper
+
+# Enough to stop at once, whatever the rest of the utterance turns out to be.
+CLEAR_STOP = 0.4
+# Enough for a lone word that is nothing else to Hawk, since a false stop is cheap.
+LIKELY_STOP = 0.04
+
+
+class Foresight(Protocol):
+    """What words would mean to Hawk. Any thread may ask."""
+
+    @property
+    def alert(self) -> bool:
+        """There is a motion or a voice to stop."""
+
+    def understands(self, text: str) -> bool: ...
+
+    def needs_check(self, text: str) -> bool: ...
+
+    def interrupts(self, text: str) -> bool: ...
+
+    def mentions_stop(self, text: str) -> bool: ...
+
+    def conflict(self, text: str, rival: str) -> bool: ...
+
+    def ending(self, text: str) -> Ending: ...
+
+
+@dataclass(frozen=True)
+class Transcript:
+    words: Utterance
+    ending: Ending
+
+
+class Recogniser:
+    def __init__(self, whisper: Whisper, foresight: Foresight) -> None:
+        self._whisper = whisper
+        self._foresight = foresight
+
+    def is_worth_a_look(self, glimpse: Glimpse) -> bool:
+        return glimpse.short or self._foresight.alert
+
+    def spot(self, glimpse: Glimpse) -> Utterance | None:
+        needed = LIKELY_STOP if glimpse.faint and glimpse.short else CLEAR_STOP
+        probability = self._whisper.stop_probability(glimpse.samples)
+        if probability < needed:
+            return None
+        return Utterance(
+            "Stop." if probability >= CLEAR_STOP else "",
+            "heard",
+            glimpse.started_s,
+            glimpse.ended_s,
+            pcm=to_pcm(glimpse.samples),
+            sounds_like_stop=True,
+            early=not glimpse.faint,
+        )
+
+    def transcribe(self, clip: Clip) -> Transcript:
+        return self._read(clip, self._whisper.encode(clip.samples))
+
+    def guess(self, clip: Clip, wanted: Callable[[], bool]) -> Transcript | None:
+        """The same, but given up half way if more speech has made it useless."""
+        encoded = self._whisper.encode(clip.samples)
+        return self._read(clip, encoded) if wanted() else None
+
+    def _read(self, clip: Clip, encoded: Encoded) -> Transcript:
+        whisper, foresight = self._whisper, self._foresight
+        clip_s = len(clip.samples) / SAMPLE_RATE_HZ
+        heard = believe(whisper.decode(encoded, clip_s, prompted=True))
+        understood = foresight.understands(heard.text)
+        named = None if understood else with_name(heard, whisper.name)
+        if named and foresight.understands(named.text):
+            heard, understood = named, True
+        text = heard.text
+        words = Utterance(
+            text,
+            "heard",
+            clip.started_s,
+            clip.ended_s,
+            pcm=to_pcm(clip.samples),
+            fragment=clip.fragment or heard.cut,
+            rival_text=next((r for r in rivals(heard) if foresight.conflict(text, r)), None),
+        )
+        if text and foresight.needs_check(text):
+            # The prompt can turn any short word into "Land.", with a good score.
+            unprompted = without_loop(whisper.decode(encoded, clip_s, prompted=False))
+            words = replace(words, unprompted_text=unprompted.text)
+        ending = foresight.ending(text)
+        # Rotors turn "stop" into "stuff", "start" or nothing at all.
+        if not understood and clip.ended_s - clip.started_s <= SHORT_BURST_S:
+            likely = whisper.stop_probability(clip.samples) >= LIKELY_STOP
+            words = replace(words, sounds_like_stop=likely)
+        return Transcript(words, ending)
+
+    def early_stop(self, guess: Utterance) -> Utterance | None:
+        """A "whoa, whoa, whoa" must not wait for its own end."""
+        urgent = self._foresight.alert and self._foresight.interrupts(guess.text)
+        return replace(guess, early=True) if urgent else None
+
+    def after_stop(self, words: Utterance) -> Utterance:
+        """A stop was heard in these words. If the transcript has lost it, nothing else may fly."""
+        kept = self._foresight.mentions_stop(words.text)
+        return words if kept else replace(words, sounds_like_stop=True)
