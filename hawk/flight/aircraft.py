@@ -147,7 +147,7 @@ class Aircraft:
         if message.name != "POSITION_TARGET_GLOBAL_INT" or gate.latch.phase is not Phase.IDLE:
             return
         echo = gate.echo
-        surprise = gate.targets.see(echo) if echo else None
+        surprise = gate.targets.see(echo, telemetry.echo.made_s) if echo else None
         if surprise is Surprise.REVIVED and not self.executor.stopping:
             self.executor.stop("(a cancelled target came back)", now_s)
         elif surprise is Surprise.FOREIGN:

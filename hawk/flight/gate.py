@@ -181,11 +181,11 @@ class Gate:
                 self._motion_s = now_s
             case Land():
                 self.latch.sent_mode(Mode.LAND, now_s)
-                self.targets.leave_to_px4()
+                self.targets.leave_to_px4(now_s)
             case Hold():
                 self.latch.sent_mode(Mode.HOLD, now_s)
-                self.targets.leave_to_px4()
+                self.targets.leave_to_px4(now_s)
             case Brake():
-                self.targets.leave_to_px4()
+                self.targets.leave_to_px4(now_s)
                 # A stop never waits, but the next move does, so the two cannot swap on the radio.
                 self._motion_s = now_s

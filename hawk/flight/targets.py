@@ -7,6 +7,8 @@ from hawk.core.geometry import Point
 
 # Coordinates travel as whole 1e-7 degrees, about a centimetre, and PX4 truncates its echo.
 _SAME_M = 0.03
+# A stop that has not changed an echo made this much later was lost, and explains no later change.
+_SHOWS_S = 1.5
 
 
 def same(one: Point | None, other: Point | None) -> bool:
@@ -27,8 +29,8 @@ class Targets:
         self._confirmed = self._revivable = False
         self._finished: deque[Point] = deque(maxlen=32)
         self._echo: Point | None = None
-        # After each brake or change of mode, PX4 picks a target of its own.
-        self._px4_choices = 0
+        # When each brake or change of mode was sent. After one, PX4 picks a target of its own.
+        self._px4_choices_s: deque[float] = deque(maxlen=32)
         # The heading last commanded. After a stop, take-off or handback there is none.
         self.heading_deg: float | None = None
 
@@ -56,9 +58,9 @@ class Targets:
         self._retire()
         self.heading_deg = None
 
-    def leave_to_px4(self) -> None:
+    def leave_to_px4(self, now_s: float) -> None:
         self.let_go()
-        self._px4_choices += 1
+        self._px4_choices_s.append(now_s)
 
     def let_go_unless_echoed(self) -> None:
         if not self._confirmed:
@@ -68,8 +70,14 @@ class Targets:
         self.let_go()
         self._echo = None
 
-    def see(self, echo: Point) -> Surprise | None:
+    def see(self, echo: Point, made_s: float) -> Surprise | None:
         """Takes each echo that is made in Hold while Hawk has control."""
+        surprise = self._explain(echo)
+        while self._px4_choices_s and made_s > self._px4_choices_s[0] + _SHOWS_S:
+            self._px4_choices_s.popleft()
+        return surprise
+
+    def _explain(self, echo: Point) -> Surprise | None:
         previous, self._echo = self._echo, echo
         if same(echo, self._current):
             self._confirm()
@@ -79,13 +87,14 @@ class Targets:
         if self.was_sent(echo):
             on_its_way = self._current is not None and not self._confirmed
             return None if on_its_way else Surprise.REVIVED
-        expected = previous is None or self._px4_choices > 0
-        self._px4_choices = max(self._px4_choices - 1, 0)
-        return None if expected else Surprise.FOREIGN
+        if self._px4_choices_s:
+            self._px4_choices_s.popleft()
+            return None
+        return None if previous is None else Surprise.FOREIGN
 
     def _confirm(self) -> None:
         self._confirmed = True
-        self._px4_choices = 0
+        self._px4_choices_s.clear()
 
     def _retire(self) -> None:
         if self._current and self._revivable and not self.was_sent(self._current):

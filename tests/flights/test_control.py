@@ -177,11 +177,18 @@ async def test_hold_selected_during_the_take_off_ends_what_was_to_follow(rig, at
     assert "Airborne and steady." not in rig.said
 
 
+@pytest.mark.parametrize("uplink_lost", [False, True])
 @story
-async def test_a_target_from_another_station_ends_the_routine(rig):
+async def test_a_target_from_another_station_ends_the_routine(rig, uplink_lost):
     await rig.take_off()
+    if uplink_lost:
+        # A stop that never arrived must not be taken for the cause of the new target.
+        rig.radio.lose("brake", "move")
+        await rig.fly("stop")
+        await asyncio.sleep(3)
+        rig.forget()
     rig.type("forward 3 metres then left 2 metres")
-    await asyncio.sleep(1)
+    await asyncio.sleep(0.5)
     ours, codec = rig.radio.commands[0].packet, common.MAVLink(None, 255, 190)
     theirs = (1, 1, 5, 192, 0, 0, 1, 1, 0, 0, ours.x + 30, ours.y, ours.z)
     rig.vehicle.receive(codec.command_int_encode(*theirs).pack(codec))
