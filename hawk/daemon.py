@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 from hawk.copilot.copilot import Copilot
 from hawk.core.bus import Bus
-from hawk.core.events import Event, Noted, SenseChanged, Warned
+from hawk.core.consultation import Consultation
+from hawk.core.events import Consulted, Event, Noted, SenseChanged, Warned
 from hawk.core.readings import Finding
 from hawk.core.settings import Limits, Settings
 from hawk.core.speech import Utterance
@@ -25,6 +26,8 @@ from hawk.flightlog.layout import Entry, Kind
 from hawk.flightlog.writer import FlightLog
 from hawk.hearing.talk_button import TalkButton
 from hawk.understanding.grammar import Grammar
+from hawk.understanding.model.client import Model
+from hawk.understanding.model.logged import LoggedModel
 from hawk.voice.announcer import Announcer
 
 if TYPE_CHECKING:
@@ -59,6 +62,8 @@ class Setup:
     voice: "tuple[Piper, Output] | None" = None
     built_in_options: tuple[str, ...] = ()
     push_to_talk: bool = False
+    # An earlier flight's, which stand in for the model. Empty for no model, and no word of it.
+    answers: Sequence[Consultation] | None = None
 
 
 @dataclass(frozen=True)
@@ -75,11 +80,12 @@ class Daemon:
     talk_button: TalkButton | None = None
 
     async def settle(self) -> None:
-        """Waits until Hawk has nothing left to hear, fly or say."""
+        """Waits until Hawk has nothing left to hear, ask the model, fly or say."""
 
         def idle() -> bool:
             hearing = self.listener is not None and self.listener.busy
-            return not (hearing or self.aircraft.executor.busy or self.announcer.busy)
+            working = self.copilot.adviser.busy or self.aircraft.executor.busy
+            return not (hearing or working or self.announcer.busy)
 
         await until(self.aircraft.gate, idle, float("inf"))
 
@@ -90,17 +96,25 @@ async def running(setup: Setup) -> AsyncIterator[Daemon]:
     # These close from right to left. Sound is last, so that the parting stop can be heard.
     async with AsyncExitStack() as sound, AsyncExitStack() as record, AsyncExitStack() as flight:
         grammar = Grammar(settings.copilot.name, settings.copilot.aliases)
+        # First, so that a bad key is refused before there is an aircraft or a log.
+        if model := _model(setup, bus):
+            await flight.enter_async_context(model)
         wire, link, inject = await _connect(flight, setup.url, setup.built_in_options)
 
         log = _keep_record(setup, bus, wire, record)
-        announcer = Announcer(settings.limits, bus)
+        deafens = setup.whisper is not None and not settings.copilot.headset
+        announcer = Announcer(settings.limits, bus, deafens=deafens)
         sound.callback(announcer.close)
         if setup.voice:
             announcer.speak_through(*setup.voice, needed=setup.kind == "fly")
         button, switch = _push_to_talk(setup, grammar)
         aircraft = Aircraft(link, settings.limits, bus, switch)
         flight.callback(aircraft.close)
-        copilot = Copilot(aircraft, grammar, settings.copilot, bus)
+        copilot = Copilot(aircraft, grammar, settings.copilot, bus, model)
+        if model:
+            # Now, so that the SDK loads while the aircraft gets ready and no order can be waiting.
+            warming = asyncio.create_task(model.keep_warm(copilot.adviser.note_health))
+            flight.push_async_callback(_end, warming)
         flight.callback(copilot.close)
         try:
             ready = await aircraft.get_ready(_SIMULATOR_READY_S if setup.simulated else _READY_S)
@@ -139,6 +153,21 @@ async def _connect(
     stack.push_async_callback(link.close)
     await link.discover(DISCOVERY_S)
     return wire, link, inject
+
+
+def _model(setup: Setup, bus: Bus) -> Model | None:
+    def record(consultation: Consultation) -> None:
+        bus.emit(Consulted(**dict(consultation)))
+
+    if setup.answers is None:
+        return Model(setup.settings, record)
+    return LoggedModel(setup.settings, record, setup.answers) if setup.answers else None
+
+
+async def _end(task: asyncio.Task[None]) -> None:
+    task.cancel()
+    # A request that is cancelled is still logged, so the log must outlast it.
+    await asyncio.wait([task])
 
 
 def _keep_record(setup: Setup, bus: Bus, wire: Wire, record: AsyncExitStack) -> FlightLog:

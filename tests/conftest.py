@@ -12,8 +12,9 @@ pytest_plugins = ["tests.audio"]
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
-# A developer's own settings must not change what the tests see.
-for name in [name for name in os.environ if name.upper().startswith("HAWK_")]:
+# A developer's own settings must not change what the tests see, and no test may find a real key.
+# Subprocesses inherit this environment.
+for name in [name for name in os.environ if name.upper().startswith(("HAWK_", "ANTHROPIC_"))]:
     del os.environ[name]
 
 
@@ -28,6 +29,11 @@ def pytest_addoption(parser):
         "--px4",
         metavar="COMMAND",
         help="fly the flight stories on real PX4; the command starts a fresh PX4 SITL for each",
+    )
+    parser.addoption(
+        "--local-model",
+        metavar="URL",
+        help='a server with a real model called "local"; the test that needs it skips without it',
     )
     parser.addoption(
         "--px4-traces",

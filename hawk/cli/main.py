@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hawk.cli import demo, doctor, fly, hear, log, parse, preflight, replay, sim
+from hawk.cli import demo, doctor, evaluate, fly, hear, log, parse, preflight, replay, sim
 from hawk.cli.terminal import say, warn
 from hawk.core.errors import SetupError
 
@@ -24,6 +24,7 @@ _COMMANDS = (
     replay.replay,
     hear.hear,
     parse.parse,
+    evaluate.evaluate,
     sim.sim,
 )
 for command in _COMMANDS:

@@ -25,7 +25,7 @@ UseModel = Annotated[
 
 def parse(config: Config = None, use_model: UseModel = False, as_json: Json = False) -> None:
     """Show the calls in each line of standard input, with no aircraft and no limits."""
-    from hawk.copilot.attention import interpret
+    from hawk.copilot.attention import interpret, is_fit_for_the_model
     from hawk.hearing.keyboard import typed_lines
     from hawk.understanding.grammar import Grammar
 
@@ -39,9 +39,10 @@ def parse(config: Config = None, use_model: UseModel = False, as_json: Json = Fa
                 warn(failure.explanation)
             async for words in typed_lines():
                 route, calls = interpret(grammar, words, require_name=copilot.require_name)
-                unread = not words.fragment and grammar.read(words.text).meaning is None
+                fit = is_fit_for_the_model(words, copilot.name)
+                unread = fit and grammar.read(words.text).meaning is None
                 if model and unread and (calls := await _ask(model, words, settings)):
-                    route = "model"  # type: ignore[assignment]
+                    route = "model"
                 print_calls("stdin", words.text, route, calls, as_json=as_json)
 
     asyncio.run(each_line())

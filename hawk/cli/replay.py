@@ -11,6 +11,7 @@ from hawk.cli.options import Config, Connect, Json, LogDir, Simulated
 from hawk.cli.signals import run_until_signalled
 from hawk.cli.terminal import print_event, print_json, warn
 from hawk.core.config import load_settings
+from hawk.core.consultation import Consultation
 from hawk.core.errors import SetupError
 from hawk.core.settings import Settings
 from hawk.core.speech import SAMPLE_RATE_HZ
@@ -25,15 +26,21 @@ if TYPE_CHECKING:
 
 def replay(
     sources: Annotated[
-        list[Path], typer.Argument(help="Recordings or scenario files (.yaml), played in turn.")
+        list[Path],
+        typer.Argument(
+            help="Recordings or scenario files (.yaml), played in turn, or one flight's folder."
+        ),
     ],
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Ask the model anew, instead of reusing a flight's log.")
+    ] = False,
     connect: Connect = None,
     simulated: Simulated = False,
     config: Config = None,
     log_dir: LogDir = None,
     as_json: Json = False,
 ) -> None:
-    """Fly recordings or a scenario on a simulator. A missed expectation exits 1."""
+    """Fly recordings, a scenario or a past flight on a simulator. A missed expectation exits 1."""
     settings = load_settings(config)
     play(
         "replay",
@@ -44,6 +51,7 @@ def replay(
         simulated=simulated,
         aloud=False,
         as_json=as_json,
+        fresh=fresh,
     )
 
 
@@ -57,8 +65,10 @@ def play(
     simulated: bool,
     aloud: bool,
     as_json: bool,
+    fresh: bool = False,
 ) -> None:
     from hawk.daemon import Setup, running
+    from hawk.replay.earlier import load_flight
     from hawk.replay.runner import Runner
     from hawk.replay.scenario import built_in_options, load_source
 
@@ -67,7 +77,13 @@ def play(
             f"A {kind} flies with nobody at the controls, so it refuses a real aircraft. "
             f"If {connect} is a simulator, add --simulated."
         )
-    scenarios = [load_source(source) for source in sources]
+    flight = load_flight(sources[0], warn) if len(sources) == 1 and sources[0].is_dir() else None
+    scenarios = [] if flight else [load_source(source) for source in sources]
+    # The demo is the same on every computer, so it has no model.
+    answers: Sequence[Consultation] | None = () if kind == "demo" else None
+    if flight and not fresh:
+        answers = flight.consultations
+        settings = settings.model_copy(update={"model": flight.model or settings.model})
     options = built_in_options(scenarios, connected=connect is not None)
     # Hawk's voice in this run cannot be in a recording, so it is as if the pilot wore a headset.
     copilot = settings.copilot.model_copy(update={"headset": True})
@@ -86,10 +102,11 @@ def play(
             whisper=whisper,
             voice=voice,
             built_in_options=options,
+            answers=answers,
         )
         async with running(setup) as daemon:
             runner = Runner(daemon, sound)
-            await runner.play(scenarios)
+            await (runner.repeat(flight) if flight else runner.play(scenarios))
         met = runner.checked - runner.failed
         tally = f"{met} of {runner.checked} expectations met. " if runner.checked else ""
         warn(f"{tally}The log is in {daemon.log.folder}")
@@ -98,10 +115,13 @@ def play(
 
     with ExitStack() as stack:
         sound = whisper = None
-        if any(step.say or step.play for scenario in scenarios for step in scenario.steps):
+        recordings = flight.recordings if flight else []
+        if recordings or any(step.say or step.play for each in scenarios for step in each.steps):
             from hawk.hearing.whisper import Whisper
-            from hawk.replay.sound import Sound
+            from hawk.replay.sound import Sound, check_recording
 
+            for _, path in recordings:
+                check_recording(path)
             sound = stack.enter_context(closing(Sound(scenarios, settings)))
             whisper = Whisper.load(settings.hearing, settings.copilot.name)
         voice = _voice(settings, scenarios, sound) if aloud else None

@@ -1,5 +1,6 @@
 """Whether speech was meant for Hawk."""
 
+import re
 from dataclasses import replace
 
 from hawk.core.calls import Call, Hold, Land, Status
@@ -13,6 +14,14 @@ from hawk.understanding.reading import Orders, Reading, Unfinished
 
 STOP = Orders((Hold(),))
 NAME_PAUSE_S = 1.5
+
+# Notes in the log, which a replay reads.
+EARLY = "before the words ended"
+OVER_HAWK = "Hawk was speaking, or had just spoken"
+NOT_KEYED = "the talk button was not pressed"
+
+# What a missed "stop" sounds like (promise 13), and words that add nothing to it.
+_BARE = {"go", "start", "down", "back", "hey", "ok", "okay", "now", "please", "uh", "um"}
 
 
 class NameCarrier:
@@ -50,10 +59,18 @@ def read(grammar: Grammar, words: Utterance) -> Reading:
 def doubt_in(words: Utterance) -> str:
     """Why the calls may not be what the text suggests."""
     if words.early:
-        return "before the words ended"
+        return EARLY
     if words.sounds_like_stop:
         return 'it sounded like "stop"'
     return f'it may have been "{words.rival_text}"' if words.rival_text else ""
+
+
+def is_fit_for_the_model(words: Utterance, name: str) -> bool:
+    """A model makes an order of anything, so it gets only words that are whole and sure."""
+    in_doubt = words.fragment or words.early or words.rival_text or words.sounds_like_stop
+    return not in_doubt and bool(
+        set(re.findall(r"\w+", words.text.lower())) - _BARE - {name.lower()}
+    )
 
 
 def is_stop(reading: Reading) -> bool:

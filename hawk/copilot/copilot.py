@@ -1,14 +1,16 @@
-"""Takes each utterance to an order, a question, or nothing."""
+"""Takes each utterance to an order, a question, the model, or nothing."""
 
 import math
 from dataclasses import replace
 from typing import Literal
 
 from hawk.copilot import attention
+from hawk.copilot.adviser import Adviser, Request
 from hawk.copilot.attention import STOP
 from hawk.copilot.foresight import Foresight
 from hawk.copilot.own_voice import Lost, OwnVoice, Through
 from hawk.copilot.questions import Questions
+from hawk.copilot.remarker import Remarker
 from hawk.core.bus import Bus
 from hawk.core.calls import Call, Hold, Status
 from hawk.core.events import Asked, Checked, Heard, Noted, Reported, Route
@@ -20,6 +22,8 @@ from hawk.safety.aircraft_rules import TO_MOVE, first_broken
 from hawk.safety.authority import mentions_landing
 from hawk.safety.rules import Refusal, Rule
 from hawk.understanding.grammar import Grammar
+from hawk.understanding.model.answers import facts_asked, word_answer
+from hawk.understanding.model.client import Model
 from hawk.understanding.reading import (
     Amount,
     Cancel,
@@ -46,7 +50,12 @@ _DECLINED = {
 
 class Copilot:
     def __init__(
-        self, aircraft: Aircraft, grammar: Grammar, settings: CopilotSettings, bus: Bus
+        self,
+        aircraft: Aircraft,
+        grammar: Grammar,
+        settings: CopilotSettings,
+        bus: Bus,
+        model: Model | None = None,
     ) -> None:
         self._gate = aircraft.gate
         self._executor = aircraft.executor
@@ -56,6 +65,8 @@ class Copilot:
         self._own_voice = OwnVoice(grammar, bus, aircraft.gate.time_s)
         self._name_carrier = attention.NameCarrier(grammar)
         self._questions = Questions(aircraft.gate, bus)
+        self.adviser = Adviser(model, aircraft.gate, self._questions, settings.name, self._submit)
+        self._remarker = Remarker(model, bus) if model and not model.absence else None
         self._exchange_s = self._early_stop_s = -math.inf
         self.foresight = Foresight(
             grammar, lambda: self._executor.moving or self._own_voice.speaking
@@ -71,7 +82,7 @@ class Copilot:
         elif isinstance(screened, Through):
             self._attend(screened.words, screened.reading)
         elif isinstance(screened, Lost):
-            self._log(words, "ignored", note="Hawk was speaking, or had just spoken")
+            self._log(words, "ignored", note=attention.OVER_HAWK)
             if screened.tone:
                 self._not_understood(words, "tone")
         else:
@@ -80,6 +91,9 @@ class Copilot:
 
     def close(self) -> None:
         self._questions.drop(Rule.NO_CONSENT)
+        self.adviser.drop()
+        if self._remarker:
+            self._remarker.drop()
 
     def _hear_early(self, words: Utterance, screened: Through | Lost | None) -> None:
         """Only a stop acts before the words have ended (promise 13)."""
@@ -109,19 +123,36 @@ class Copilot:
         elif attention.is_stop(reading):
             self._act(words, replace(reading, meaning=STOP))
         elif words.keyed is False:
-            self._log(words, "ignored", note="the talk button was not pressed")
+            self._log(words, "ignored", note=attention.NOT_KEYED)
             if reading.meaning is not None:
                 self._bus.emit(Asked(question="tone"))
         elif self._wants_the_name(reading):
             calls = reading.meaning.calls if isinstance(reading.meaning, Orders) else ()
             self._log(words, "ignored", calls, note="it did not begin with the name")
+            self.adviser.drop()
             self._gate.refuse(Refusal(Rule.NAME_NEEDED), calls[0] if calls else None, words.text)
         elif airborne and not require_name and self._may_be_for_hawk(words):
             # This is no exchange itself, or nearby talk would keep Hawk asking for ever.
-            self._log(words, "question")
-            self._not_understood(words, "say_again")
+            request = Request(words, named=False, overheard=True)
+            self._unread(request, may_consult=self._in_exchange(words))
         else:
             self._log(words, "ignored", note="not addressed to Hawk" if words.text else "no words")
+        if reading.objects and not self.adviser.is_working_on(words):
+            # Whoever it was meant for, it may take back what the model was asked.
+            self.adviser.drop()
+
+    def _unread(self, request: Request, *, may_consult: bool) -> None:
+        words = request.words
+        fit = attention.is_fit_for_the_model(words, self._settings.name)
+        assent = self._questions.is_mere_assent(words)
+        if may_consult and fit and self.adviser.present and not assent:
+            self._log(words, "model")
+            self.adviser.ask(request)
+            # It may be a correction, and "confirm" would then fly what was corrected.
+            self._questions.drop(Rule.OVERTAKEN)
+        else:
+            self._log(words, "question")
+            self._not_understood(words, "say_again")
 
     def _not_understood(self, words: Utterance, reply: Literal["say_again", "tone"]) -> None:
         if self._questions.is_mere_assent(words):
@@ -130,6 +161,7 @@ class Copilot:
         # It may have been a correction, and the next answer would then fly what was corrected.
         if not isinstance(self._grammar.read(words.text).meaning, Confirm | Amount):
             self._questions.drop(Rule.OVERTAKEN)
+        self.adviser.drop()
         self._bus.emit(Asked(question=reply))
 
     def _wants_the_name(self, reading: Reading) -> bool:
@@ -137,9 +169,11 @@ class Copilot:
         return answers or isinstance(reading.meaning, Orders | Preflight | Declined)
 
     def _may_be_for_hawk(self, words: Utterance) -> bool:
-        in_exchange = words.started_s - self._exchange_s <= EXCHANGE_S
         # A pilot who has tried to say "land" must not be met with silence.
-        return bool(words.text) and (in_exchange or mentions_landing(words.text))
+        return bool(words.text) and (self._in_exchange(words) or mentions_landing(words.text))
+
+    def _in_exchange(self, words: Utterance) -> bool:
+        return words.started_s - self._exchange_s <= EXCHANGE_S
 
     def _act(self, words: Utterance, reading: Reading) -> None:
         self._exchange_s = words.ended_s
@@ -149,36 +183,49 @@ class Copilot:
             meaning = Orders((call,)) if call else None
         elif isinstance(meaning, Orders) and self._questions.could_be_answer(meaning, words):
             meaning = None
+        if meaning is None:
+            # An amount that answers no question must move nothing, by way of the model either.
+            unread = reading.meaning is None or self._questions.is_for_the_model(words)
+            self._unread(Request(words, reading.named, overheard=False), may_consult=unread)
+            return
         calls = meaning.calls if isinstance(meaning, Orders) else ()
         self._log(words, attention.route_of(replace(reading, meaning=meaning)), calls)
         match meaning:
             case Orders(calls=(Status(),)):
-                self._bus.emit(Reported(state=self._gate.situation(), fresh=self._gate.fresh))
+                self._report(words.text)
             case Orders(queued=True) if words.source == "heard" and not self._executor.has_orders:
                 # Whisper can hear "Don't go forward" as "Then go forward".
+                self.adviser.drop()
                 self._gate.refuse(Refusal(Rule.NOTHING_TO_FOLLOW), calls[0], words.text)
             case Orders():
                 name = self._settings.name
                 self._submit(Order(meaning.calls, words, reading.named, name, meaning.queued))
             case Unfinished():
+                self.adviser.drop()
                 self._ask_how_far(meaning, words)
             case Preflight():
                 self._bus.emit(Checked(findings=self._gate.preflight(), asked=True))
             case Confirm():
                 self._confirm(words)
             case Cancel():
-                topic = "cancelled" if self._questions.open else "nothing_pending"
+                pending = self.adviser.cancel() or self._questions.open
+                topic = "cancelled" if pending else "nothing_pending"
                 self._questions.clear()
                 self._bus.emit(Noted.model_validate({"topic": topic}))
             case Declined(request=request):
+                self.adviser.drop()
                 self._gate.refuse(Refusal(_DECLINED[request]), None, words.text)
-            case None:
-                self._not_understood(words, "say_again")
+
+    def _report(self, question: str) -> None:
+        now, asked = self._gate.situation(), facts_asked(question)
+        answer = word_answer(asked, now, self._gate.limits, ()) if asked else ""
+        self._bus.emit(Reported(state=now, fresh=self._gate.fresh, answer=answer))
 
     def _submit(self, order: Order) -> None:
         self._early_stop_s = -math.inf
         dropped = self._questions.clear()
         needs_consent = self._executor.submit(order)
+        self.adviser.drop()
         if dropped:
             self._gate.refuse(Refusal(Rule.OVERTAKEN), dropped.calls[0], dropped.words.text)
         if needs_consent:

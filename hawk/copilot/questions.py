@@ -25,11 +25,18 @@ _ASSENT = re.compile(
 )
 
 
+class _ModelsAmount:
+    """The model found no amount in an order, and only the model can complete that order."""
+
+
+_Subject = Order | Unfinished | _ModelsAmount
+
+
 class Questions:
     def __init__(self, gate: Gate, bus: Bus) -> None:
         self._gate = gate
         self._bus = bus
-        self._subject: Order | Unfinished | None = None
+        self._subject: _Subject | None = None
         self._asked_s = self._deadline_s = -math.inf
         self._timer: asyncio.TimerHandle | None = None
         self._read_out_s = -math.inf
@@ -43,8 +50,12 @@ class Questions:
     def ask_consent(self, order: Order) -> None:
         self._ask(order, Asked(question="consent", calls=order.calls))
 
-    def ask_how_far(self, unfinished: Unfinished) -> None:
-        self._ask(unfinished, Asked(question="how_far"))
+    def ask_how_far(self, unfinished: Unfinished | None) -> None:
+        """None is for an order that the model read."""
+        self._ask(unfinished or _ModelsAmount(), Asked(question="how_far"))
+
+    def is_for_the_model(self, answer: Utterance) -> bool:
+        return isinstance(self._subject, _ModelsAmount) and self._in_time(answer)
 
     def take_plan(self, answer: Utterance) -> Order | None:
         return self.clear() if isinstance(self._subject, Order) and self._in_time(answer) else None
@@ -62,7 +73,9 @@ class Questions:
     def could_be_answer(self, orders: Orders, words: Utterance) -> bool:
         """After "How far?", "Right, three metres" may be an answer and not a move to the right."""
         asked = self._subject
-        other_way = isinstance(asked, Unfinished) and asked.direction != "right"
+        other_way = isinstance(asked, _ModelsAmount) or (
+            isinstance(asked, Unfinished) and asked.direction != "right"
+        )
         to_the_right = getattr(orders.calls[0], "direction", None) == "right"
         return other_way and to_the_right and not _VERB.search(words.text)
 
@@ -82,7 +95,7 @@ class Questions:
             self._timer.cancel()
         return subject if isinstance(subject, Order) else None
 
-    def _ask(self, subject: Order | Unfinished, question: Asked) -> None:
+    def _ask(self, subject: _Subject, question: Asked) -> None:
         self.drop(Rule.OVERTAKEN)
         self._subject = subject
         self._asked_s = self._read_out_s = self._gate.time_s()

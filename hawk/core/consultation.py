@@ -18,7 +18,14 @@ class Silence(Record):
     """Why there is no reply to read. Each cause is the key of a `ModelFault`."""
 
     cause: Literal[
-        "no_model", "no_key", "no_network", "timeout", "cancelled", "cut_reply", "long_reply"
+        "no_model",
+        "no_key",
+        "no_network",
+        "timeout",
+        "cancelled",
+        "not_logged",
+        "cut_reply",
+        "long_reply",
     ]
     detail: str = ""
 

@@ -5,12 +5,13 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from hawk.core.calls import Call, Record
+from hawk.core.consultation import Consultation
 from hawk.core.readings import Finding
 from hawk.core.speech import Source
 from hawk.core.state import Control, Mode, Situation
 from hawk.core.steps import Step
 
-Route = Literal["grammar", "question", "ignored"]
+Route = Literal["grammar", "model", "question", "ignored"]
 Sense = Literal["link", "microphone", "hearing", "speaker", "log"]
 
 
@@ -93,6 +94,34 @@ class Reported(Record):
     event: Literal["reported"] = "reported"
     state: Situation
     fresh: bool
+    # The short answer to a question, worded by Hawk. Empty for the full status.
+    answer: str = ""
+
+
+class Consulted(Consultation):
+    event: Literal["consulted"] = "consulted"
+
+
+class Proposed(Record):
+    """The model's plan for these words is well formed. It has yet to be judged."""
+
+    event: Literal["proposed"] = "proposed"
+    text: str
+    calls: tuple[Call, ...]
+
+
+class Remarked(Record):
+    """The model's aside, which has passed promise 15's filter."""
+
+    event: Literal["remarked"] = "remarked"
+    text: str
+
+
+class ModelChanged(Record):
+    event: Literal["model"] = "model"
+    # The key of a `ModelFault`. None when the model works again.
+    fault: str | None
+    hint: str = ""
 
 
 Topic = Literal[
@@ -191,6 +220,10 @@ Event = Annotated[
     | Failed
     | Asked
     | Reported
+    | Consulted
+    | Proposed
+    | Remarked
+    | ModelChanged
     | Noted
     | ControlChanged
     | SenseChanged
@@ -203,3 +236,11 @@ Event = Annotated[
     | Staged,
     Field(discriminator="event"),
 ]
+
+
+def outdates_a_remark(event: Event) -> bool:
+    """Everything does, but the workings of the order and of the remark themselves."""
+    if isinstance(event, Checked):
+        return event.asked
+    workings = Sent | AircraftSaid | Consulted | Remarked | Said | Speaking | Spoke
+    return not isinstance(event, workings)

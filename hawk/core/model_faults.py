@@ -61,6 +61,10 @@ class ModelFault(Enum):
         "I have dropped the model's answer.",
         "Something came between the question and the answer.",
     )
+    NOT_LOGGED = (
+        "The log has no answer to that.",
+        "A replay heard other words than its flight did. Add --fresh to ask the model.",
+    )
 
     # The model replied, and the reply cannot be used.
     CUT_REPLY = (

@@ -1,6 +1,7 @@
 """An order: calls, with the words that they came from."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from hawk.core.calls import Call
 from hawk.core.speech import Utterance
@@ -17,3 +18,5 @@ class Order:
     queued: bool = False
     # When the pilot's "confirm" ended.
     confirmed_s: float | None = None
+    # What made the calls. Every plan from an untrusted model needs "confirm".
+    author: Literal["grammar", "model", "untrusted_model"] = "grammar"

@@ -35,6 +35,8 @@ class Utterance:
 
 
 class Urgency(IntEnum):
+    # Any later line, or the pilot's voice, cuts it off.
+    ASIDE = -1
     # Worth saying only if nothing else is being said, by Hawk or by the pilot.
     CALL_OUT = 0
     NORMAL = 1

@@ -13,7 +13,7 @@ from hawk.core.state import Mode, Phase, Situation
 from hawk.flight.gate import Dispatch, Gate
 from hawk.flight.manoeuvres import AbandonedError, Manoeuvre, interval_passed, is_due, until
 from hawk.flight.stop import Stop
-from hawk.safety.authority import check_age, check_words
+from hawk.safety.authority import check_age, check_words, lacks_consent
 from hawk.safety.rehearsal import Rejection, rehearse
 from hawk.safety.resolve import resolve
 from hawk.safety.rules import Refusal, Rule
@@ -70,11 +70,15 @@ class Executor:
         order = replace(order, calls=tuple(c for c in order.calls if not isinstance(c, calls.Hold)))
         if not order.calls:
             return False
+        lands = order.calls == (calls.Land(),) and not (order.queued and self._jobs)
+        lands_now = lands and not lacks_consent(order, big=False)
+        # A model's plan that awaits consent does not expire. Only its rehearsal shows if it will.
+        may_wait = order.author != "grammar" and not lands_now
         if objection := check_words(order):
             gate.refuse(objection[1], objection[0], text)
-        elif refusal := check_age(order, gate.time_s(), self._interrupted_s, gate.limits):
+        elif refusal := self._check_age(order, gate.time_s() if may_wait else -math.inf):
             gate.refuse(refusal, order.calls[0], text)
-        elif order.calls == (calls.Land(),) and not (order.queued and self._jobs):
+        elif lands_now:
             self._land(order)
         else:
             return self._plan(order)
@@ -137,8 +141,10 @@ class Executor:
             gate.refuse(plan.refusal, plan.call, order.words.text, plan.state)
         elif kept + len(order.calls) > MAX_QUEUED_CALLS:
             gate.refuse(Refusal(Rule.QUEUE_FULL), order.calls[0], order.words.text)
-        elif plan.needs_consent and order.confirmed_s is None:
+        elif lacks_consent(order, big=plan.needs_consent):
             return True
+        elif refusal := self._check_age(order):
+            gate.refuse(refusal, order.calls[0], order.words.text)
         else:
             self._drop_jobs(keep=kept)
             if isinstance(order.calls[0], calls.Takeoff):
@@ -148,6 +154,10 @@ class Executor:
             pairs = enumerate(zip(order.calls, plan.ends, strict=True))
             self._append([_Job(order, call, end, index == 0) for index, (call, end) in pairs])
         return False
+
+    def _check_age(self, order: Order, since_s: float = -math.inf) -> Refusal | None:
+        gate = self._gate
+        return check_age(order, gate.time_s(), self._interrupted_s, gate.limits, since_s)
 
     def _kept_by(self, queued: bool) -> int:
         """How many jobs a new order follows. It replaces the rest."""
@@ -199,8 +209,7 @@ class Executor:
         first = self._resolve(job.call)[0]
         if job.waiting:
             await until(gate, lambda: is_due(gate, first), gate.time_s() + gate.limits.order_age_s)
-            late = check_age(job.order, gate.time_s(), self._interrupted_s, gate.limits, since_s)
-            if late:
+            if late := self._check_age(job.order, since_s):
                 raise AbandonedError(late)
             job.waiting = False
         # Again, since a turn that waited would otherwise fly back to where the aircraft was.

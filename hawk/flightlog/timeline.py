@@ -62,11 +62,29 @@ def _row(entry: Entry) -> Row | None:
             return _device(entry)
         case "warned" if entry["concern"] == "clipping":
             return Row("device", f"The microphone is clipping. {CLIPPING_REMEDY}", "yellow")
+        case "consulted":
+            return _consultation(entry)
+        case "proposed":
+            return Row("proposed", ", ".join(map(call_text, entry["calls"])), "magenta")
+        case "model" if entry["fault"]:
+            return Row("model", f"{entry['fault']}: {entry['hint']}", "yellow")
         case "aircraft_said":
             return Row("aircraft", entry["text"], "dim")
         case "scenario":
             return Row(entry["label"], entry["text"], "red" if entry["failed"] else "magenta")
     return None
+
+
+def _consultation(entry: Entry) -> Row | None:
+    if entry["purpose"] != "order":
+        return None
+    reply, tokens = entry["reply"], entry["tokens"]
+    result = reply.get("cause") or f"HTTP {reply['status']}"
+    text = f"{result} after {entry['latency_s']:.1f} s"
+    if tokens["output_tokens"] is not None:
+        read = sum(count or 0 for kind, count in tokens.items() if kind != "output_tokens")
+        text += f", {read} tokens in and {tokens['output_tokens']} out"
+    return Row("model", text, "dim")
 
 
 def _device(entry: Entry) -> Row | None:

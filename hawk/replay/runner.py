@@ -1,4 +1,4 @@
-"""Plays scenarios through the daemon."""
+"""Plays scenarios, or an earlier flight, through the daemon."""
 
 import asyncio
 from collections import deque
@@ -11,6 +11,8 @@ from hawk.core.speech import Utterance
 from hawk.core.state import Mode
 from hawk.daemon import Daemon
 from hawk.flight.manoeuvres import until
+from hawk.hearing.keyboard import LONGEST_LINE_CHARS
+from hawk.replay.earlier import EarlierFlight
 from hawk.replay.expectations import misses
 from hawk.replay.pilot import Pilot
 from hawk.replay.scenario import Action, Expectation, Scenario
@@ -50,6 +52,21 @@ class Runner:
         finally:
             if self._sticks:
                 self._sticks.cancel()
+
+    async def repeat(self, flight: EarlierFlight) -> None:
+        """Each utterance comes at its own time, whatever Hawk is doing."""
+        began_s, listener = self._gate.time_s(), self._daemon.listener
+        async with asyncio.TaskGroup() as tasks:
+            if listener:
+                from hawk.replay.sound import feed_in_time
+
+                tasks.create_task(feed_in_time(flight.recordings, began_s, listener))
+            for cue in (cue for cue in flight.cues if cue.recording is None):
+                await asyncio.sleep(began_s + cue.ended_s - self._gate.time_s())
+                # The log has only the start of an over-long line, and that is no whole order.
+                now_s, cut = self._gate.time_s(), len(cue.text) >= LONGEST_LINE_CHARS
+                self._daemon.copilot.hear(Utterance(cue.text, "typed", now_s, now_s, fragment=cut))
+        await self._daemon.settle()
 
     async def _act(self, step: Action, voice: str) -> None:
         gate = self._gate

@@ -145,8 +145,7 @@ def load_source(path: Path) -> Scenario:
         return load_scenario(path)
     if path.is_dir():
         raise SetupError(
-            f"{path} is a folder. To replay a flight, name its recordings: "
-            f"{path / 'utterances' / '*.flac'}"
+            f"{path} is a folder. A flight is replayed alone, so give no other source with it."
         )
     return Scenario(steps=(Action(play=path),))
 

@@ -1,9 +1,10 @@
-"""A scenario's speech: made ready beforehand, then fed to the listener as a microphone would."""
+"""A replay's speech: made ready beforehand, then fed to the listener as a microphone would."""
 
 import asyncio
 import itertools
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -27,8 +28,8 @@ class Sound:
         self._tail_s = settings.hearing.end_silence_s + _TAIL_S
         for scenario in scenarios:
             for step in scenario.steps:
-                for _ in read_audio(step.play) if step.play else ():
-                    pass
+                if step.play:
+                    check_recording(step.play)
         self._speech: dict[tuple[str, str], Samples] = {}
         for scenario in scenarios:
             lines = {step.say for step in scenario.steps if step.say}
@@ -51,22 +52,50 @@ class Sound:
             padded: Iterable[Samples] = [aloud, _silence(self._tail_s)]
         else:
             padded = itertools.chain([_silence(_LEAD_S)], blocks, [_silence(self._tail_s)])
-        loop = asyncio.get_running_loop()
-        due_s = loop.time()
         try:
-            for block in _small(padded):
-                due_s += len(block) / SAMPLE_RATE_HZ
-                await asyncio.sleep(due_s - loop.time())
-                listener.feed(block)
-            while listener.busy:
-                await asyncio.sleep(_BLOCK / SAMPLE_RATE_HZ)
-                listener.feed(np.zeros(_BLOCK, np.float32))
+            await _feed(padded, asyncio.get_running_loop().time(), listener)
         finally:
             cut.set()
 
     def close(self) -> None:
         if self._output:
             self._output.close()
+
+
+def check_recording(path: Path) -> None:
+    for _ in read_audio(path):
+        pass
+
+
+async def feed_in_time(
+    recordings: Sequence[tuple[float, Path]], began_s: float, listener: Listener
+) -> None:
+    """Each ends at its time after `began_s`, with silence between."""
+
+    def track() -> Iterator[Samples]:
+        at_s = 0.0
+        for ended_s, path in recordings:
+            speech = np.concatenate([_silence(0), *read_audio(path)])
+            length_s = len(speech) / SAMPLE_RATE_HZ
+            # The log keeps no more of the pause that parted two utterances than their margins.
+            blocks = round(max(ended_s - length_s - at_s, _LEAD_S) * SAMPLE_RATE_HZ / _BLOCK)
+            yield from itertools.repeat(np.zeros(_BLOCK, np.float32), blocks)
+            yield speech
+            at_s += blocks * _BLOCK / SAMPLE_RATE_HZ + length_s
+        yield _silence(_TAIL_S)
+
+    await _feed(track(), began_s, listener)
+
+
+async def _feed(sound: Iterable[Samples], due_s: float, listener: Listener) -> None:
+    loop = asyncio.get_running_loop()
+    for block in _small(sound):
+        due_s += len(block) / SAMPLE_RATE_HZ
+        await asyncio.sleep(due_s - loop.time())
+        listener.feed(block)
+    while listener.busy:
+        await asyncio.sleep(_BLOCK / SAMPLE_RATE_HZ)
+        listener.feed(np.zeros(_BLOCK, np.float32))
 
 
 def _say(piper: Piper, line: str) -> Samples:

@@ -1,4 +1,4 @@
-"""Whether the pilot's own words, and their age, allow an order (promises 4 and 12).
+"""Whether the pilot's own words, and their age, allow an order (promises 4, 5 and 12).
 
 These checks read the raw words, so they hold whatever turned the words into calls.
 """
@@ -43,8 +43,18 @@ def check_words(order: Order) -> tuple[Call, Refusal] | None:
             if heard and not _orders_takeoff(unprompted, order):
                 return call, Refusal(Rule.NOT_BORNE_OUT)
         elif isinstance(call, Land) and heard and not _bears_out_landing(unprompted):
-            return call, Refusal(Rule.NOT_BORNE_OUT)
+            # Saying "put her on the ground" again would only be refused again.
+            unsaid = order.author != "grammar" and not mentions_landing(order.words.text)
+            return call, Refusal(Rule.LANDING_UNSAID if unsaid else Rule.NOT_BORNE_OUT)
     return None
+
+
+def lacks_consent(order: Order, *, big: bool) -> bool:
+    """`big` is whether its steps add up to more than one move may."""
+    if order.confirmed_s is not None:
+        return False
+    unnamed = order.words.source == "heard" and not order.named
+    return big or order.author == "untrusted_model" or (order.author == "model" and unnamed)
 
 
 def _orders_takeoff(text: str, order: Order) -> bool:

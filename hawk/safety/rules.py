@@ -167,6 +167,14 @@ class Rule(Enum):
         "I am not sure that I heard that. Say again.",
         "Take-off and landing must be heard in two separate decodes.",
     )
+    LANDING_UNSAID = (
+        "I only end a flight on the plain, one-word order.",
+        'Say "land". Hawk does not prompt with the word, so that its own voice cannot give it.',
+    )
+    NEGATED = (
+        "Your words seem to rule that out, so I have flown none of it.",
+        "Say only what you want done.",
+    )
     EXPIRED = (
         "That order is too old, so I have dropped it.",
         "Give it again if you still want it.",
@@ -204,6 +212,10 @@ class Rule(Enum):
     KILL = (
         "I never cut the motors. Use the transmitter.",
         "The kill switch is yours alone.",
+    )
+    IMPOSSIBLE = (
+        "That is beyond me.",
+        "The model found no call for it. Give a direction and a distance, or a turn.",
     )
     CREEP_VERTICAL = (
         "I can only creep on the level.",

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from hawk.core.bus import Bus
 from hawk.core.calls import Hold
-from hawk.core.events import Event, Heard, Said, SenseChanged, Speaking, Spoke
+from hawk.core.events import Event, Heard, Said, SenseChanged, Speaking, Spoke, outdates_a_remark
 from hawk.core.settings import Limits
-from hawk.core.speech import Line
+from hawk.core.speech import Line, Urgency
 from hawk.voice.wording import FIXED_PHRASES, line_for
 
 if TYPE_CHECKING:
@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 
 class Announcer:
-    def __init__(self, limits: Limits, bus: Bus) -> None:
+    def __init__(self, limits: Limits, bus: Bus, *, deafens: bool = False) -> None:
+        """`deafens`: orders spoken over Hawk's voice are lost (promise 14)."""
+        self._deafens = deafens
         self._limits = limits
         self._bus = bus
         self._speaker: Speaker | None = None
@@ -52,10 +54,14 @@ class Announcer:
         # On the words, not on what they send: a stop that is refused silences Hawk too.
         if self._speaker and isinstance(event, Heard) and event.calls[:1] == (Hold(),):
             self._speaker.hush()
+        if self._speaker and outdates_a_remark(event):
+            self._speaker.drop_asides()
         if line := line_for(event, self._limits):
-            self._bus.emit(Said(text=line.text, asks=line.asks, aloud=self._speaker is not None))
-            if self._speaker:
-                self._speaker.say(line)
+            # No remark is worth an order, so where it could cost one it is only shown.
+            speaker = None if self._deafens and line.urgency is Urgency.ASIDE else self._speaker
+            self._bus.emit(Said(text=line.text, asks=line.asks, aloud=speaker is not None))
+            if speaker:
+                speaker.say(line)
 
     def _on_start(self, line: Line) -> None:
         self._bus.emit(Speaking(text=line.text))

@@ -87,14 +87,17 @@ class Speaker:
     @pilot_talking.setter
     def pilot_talking(self, talking: bool) -> None:
         self._pilot_talking = talking
+        if talking:
+            self._cut_asides()
         self._advance()
 
     def say(self, line: Line) -> None:
         self._unended_lines += 1
         turn = _Turn(line, deque(sentences(line.text)), patient=line.polite)
-        if self._closed:
+        if self._closed or (line.urgency is Urgency.ASIDE and self._pilot_talking):
             self._end(turn, completed=False)
             return
+        self._cut_asides()
         if not turn.unmade:
             turn.unplayed.append(tones.say_again(self._piper.sample_rate_hz))
         if line.polite:
@@ -122,6 +125,10 @@ class Speaker:
         if self._giving_way:
             self._giving_way.cancel()
         self._giving_way = self._loop.call_later(PILOT_PATIENCE_S, self._stop_giving_way)
+        self._advance()
+
+    def drop_asides(self) -> None:
+        self._cut_asides()
         self._advance()
 
     def prepare(self, texts: Iterable[str]) -> None:
@@ -157,6 +164,11 @@ class Speaker:
         if turn in self._waiting:
             self._waiting.remove(turn)
             self._end(turn, completed=False)
+
+    def _cut_asides(self) -> None:
+        for turn in self._turns():
+            if turn.line.urgency is Urgency.ASIDE:
+                self._cut(turn)
 
     def _drop_if_waiting(self, turn: _Turn) -> None:
         if turn in self._waiting:

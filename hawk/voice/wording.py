@@ -17,14 +17,17 @@ from hawk.core.events import (
     Event,
     Failed,
     Fault,
+    ModelChanged,
     Noted,
     Refused,
+    Remarked,
     Reported,
     SenseChanged,
     Topic,
     Warned,
 )
 from hawk.core.geometry import COMPASS
+from hawk.core.model_faults import ModelFault
 from hawk.core.settings import Limits
 from hawk.core.speech import Line, Urgency
 from hawk.core.state import Control, Situation
@@ -106,7 +109,7 @@ def _is_as_expected(event: Event) -> bool:
     match event:
         case Began(call=calls.Hold(), step=step, blind=blind):
             return isinstance(step, steps.Hold | steps.Brake) and not blind
-        case Began() | Arrived() | Noted(topic="ready" | "queued" | "proceeding"):
+        case Began() | Arrived() | Remarked() | Noted(topic="ready" | "queued" | "proceeding"):
             return True
     return False
 
@@ -129,7 +132,13 @@ def _line(event: Event, limits: Limits) -> Line | None:
         case Asked(question=question):
             return Line(_QUESTIONS[question], asks=question == "how_far")
         case Reported():
-            return Line(_status(event.state, event.fresh))
+            return Line(event.answer or _status(event.state, event.fresh))
+        case Remarked(text=text):
+            return Line(text, Urgency.ASIDE)
+        case ModelChanged(fault=str(key)):
+            return Line(ModelFault[key.upper()].spoken, polite=True)
+        case ModelChanged():
+            return Line("The model is working again.", polite=True)
         case Noted(topic=topic):
             return _NOTES[topic]
         case ControlChanged(control=control):

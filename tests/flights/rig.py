@@ -151,6 +151,11 @@ class Rig:
         self.aircraft = Aircraft(self.link, self.settings.limits, self.bus)
         self.copilot = Copilot(self.aircraft, GRAMMAR, self.settings.copilot, self.bus)
 
+    def consult(self, model):
+        """From now on, Hawk has this model."""
+        self.copilot.close()
+        self.copilot = Copilot(self.aircraft, GRAMMAR, self.settings.copilot, self.bus, model)
+
     def end_hawk(self):
         self.copilot.close()
         self.aircraft.close()
@@ -248,7 +253,9 @@ class Rig:
             await asyncio.sleep(TICK_S / 2)
 
     async def settle(self):
-        await self.until(lambda: not self.aircraft.executor.busy, 300)
+        await self.until(
+            lambda: not (self.copilot.adviser.busy or self.aircraft.executor.busy), 300
+        )
         await asyncio.sleep(2 * TICK_S)
 
     async def fly(self, *orders):

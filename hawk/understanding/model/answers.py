@@ -1,5 +1,6 @@
-"""Words the facts that the model picked. Every figure is from telemetry or the settings."""
+"""Words the facts that were asked for. Every figure is from telemetry or the settings."""
 
+import re
 from collections.abc import Sequence
 
 from hawk.core import spoken
@@ -19,6 +20,24 @@ _CONTROL = {
     Control.FAILSAFE: "A failsafe has control.",
     Control.KILL: "The kill switch is on.",
 }
+
+_ASKS_FOR: dict[Fact, str] = {
+    "height": r"\b(high|height|altitude|far up)\b",
+    "distance": r"\b(far(?! up)|distance|where( is|'s) home)\b",
+    "heading": r"\b(heading|facing|pointing)\b",
+    "battery": r"\b(battery|charge|power)\b",
+    "satellites": r"\b(gps|satellites)\b",
+    "control": r"\b(control|who)",
+}
+_ASKS_FOR_MORE = re.compile(r"\b(sitrep|position|location|mode|status,? and|and( \w+)? status)\b")
+
+
+def facts_asked(text: str) -> Answer | None:
+    """Of words that the grammar read as `status`. None if only the full report answers them."""
+    words = text.lower()
+    facts = [fact for fact, cue in _ASKS_FOR.items() if re.search(cue, words)]
+    short = 0 < len(facts) <= MAX_FACTS and not _ASKS_FOR_MORE.search(words)
+    return Answer(facts=facts) if short else None
 
 
 def word_answer(answer: Answer, now: Situation, limits: Limits, history: Sequence[Exchange]) -> str:

@@ -46,6 +46,10 @@ class Model:
         found = received(self._endpoint) if isinstance(self._endpoint, Silence) else None
         return found if isinstance(found, Failure) else None
 
+    @property
+    def plans_need_consent(self) -> bool:
+        return self._settings.plans_need_consent
+
     async def ask(self, briefing: Briefing) -> Outcome:
         return understand(await self._consult("order", briefing.text, self._prompt.order(briefing)))
 
@@ -87,7 +91,7 @@ class Model:
         reply: Reply | Silence = Silence(cause="cancelled")
         try:
             async with asyncio.timeout(deadline_s):
-                reply = await self._send(request)
+                reply = await self._send(purpose, text, request)
         except TimeoutError:
             reply = Silence(cause="timeout")
         finally:
@@ -102,7 +106,7 @@ class Model:
             self._record(consultation)
         return consultation
 
-    async def _send(self, request: Request) -> Reply | Silence:
+    async def _send(self, purpose: Purpose, text: str, request: Request) -> Reply | Silence:
         if isinstance(self._endpoint, Silence):
             return self._endpoint
         if self._loading is None:

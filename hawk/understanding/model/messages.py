@@ -43,9 +43,13 @@ class Failure:
     detail: str = ""
 
     @property
-    def explanation(self) -> str:
+    def hint(self) -> str:
         detail = f" ({self.detail[:_LONGEST_DETAIL]})" if self.detail else ""
-        return f"{self.fault.spoken} {self.fault.hint}{detail}"
+        return self.fault.hint + detail
+
+    @property
+    def explanation(self) -> str:
+        return f"{self.fault.spoken} {self.hint}"
 
 
 class Block(BaseModel):

@@ -1,15 +1,7 @@
-import os
-
 import pytest
 
 from hawk.core.config import load_settings
 from tests.fake_model import FakeModel
-
-
-@pytest.fixture(autouse=True)
-def _no_real_key(monkeypatch):
-    for name in [name for name in os.environ if name.upper().startswith("ANTHROPIC_")]:
-        monkeypatch.delenv(name)
 
 
 @pytest.fixture
