@@ -1,6 +1,7 @@
 """Asks the model: each request is fresh, has a hard deadline, and is never sent twice."""
 
 import asyncio
+import gc
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
 
@@ -124,6 +125,8 @@ def _usable_endpoint(settings: Settings) -> Endpoint | Silence:
 
 
 def _connect(endpoint: Endpoint) -> "Connection | Silence":
+    # A full collection stops every thread, and the SDK's classes would make each one long.
+    gc.disable()
     try:
         from hawk.understanding.model.connection import Connection
 
@@ -133,3 +136,6 @@ def _connect(endpoint: Endpoint) -> "Connection | Silence":
         # The error's text is left out, since a proxy's address can hold a password.
         detail = f"{type(error).__name__} while loading the SDK: check the proxy variables"
         return Silence(cause="no_network", detail=detail)
+    finally:
+        gc.freeze()
+        gc.enable()
