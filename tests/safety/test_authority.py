@@ -1,11 +1,19 @@
 """The checks on the pilot's raw words, which hold whatever made the calls."""
 
+from dataclasses import replace
+
 import pytest
 
 from hawk.core.calls import Land, Move, Takeoff
 from hawk.core.orders import Order
 from hawk.core.speech import Utterance
-from hawk.safety.authority import check_age, check_words, mentions_landing, needs_second_decode
+from hawk.safety.authority import (
+    check_age,
+    check_words,
+    lacks_consent,
+    mentions_landing,
+    needs_second_decode,
+)
 from hawk.safety.rules import Refusal, Rule
 from hawk.understanding.grammar import Grammar
 from hawk.understanding.reading import Orders
@@ -176,3 +184,37 @@ def test_consent_or_the_end_of_a_take_off_restarts_the_eight_seconds(restart):
 
 def test_a_stop_after_an_orders_words_drops_it():
     assert [lateness(101, stop_s) for stop_s in (99.5, 100, 100.001)] == [None, None, "overtaken"]
+
+
+@pytest.mark.parametrize(
+    ("author", "text", "key"),
+    [
+        ("model", "put her on the ground", "landing_unsaid"),
+        ("untrusted_model", "put her on the ground", "landing_unsaid"),
+        ("model", "time to land this thing", "not_borne_out"),
+        ("grammar", "put her on the ground", "not_borne_out"),
+    ],
+)
+def test_a_models_heard_landing_needs_the_word_too(author, text, key):
+    order = Order((Land(),), Utterance(text, "heard", 0, 1), named=True, author=author)
+
+    assert check_words(order) == (Land(), Refusal(Rule[key.upper()]))
+
+
+@pytest.mark.parametrize(
+    ("author", "source", "named", "lacks"),
+    [
+        ("grammar", "heard", False, False),
+        ("model", "heard", False, True),
+        ("model", "heard", True, False),
+        ("model", "typed", False, False),
+        ("untrusted_model", "heard", True, True),
+        ("untrusted_model", "typed", False, True),
+    ],
+)
+def test_who_needs_consent(author, source, named, lacks):
+    order = Order((Land(),), Utterance("", source, 0, 1), named, author=author)
+
+    assert lacks_consent(order, big=False) is lacks
+    assert lacks_consent(order, big=True) is True
+    assert lacks_consent(replace(order, confirmed_s=0), big=True) is False

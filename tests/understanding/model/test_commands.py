@@ -3,10 +3,9 @@
 from pathlib import Path
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
-from hawk.cli.evaluate import evaluate
+from hawk.cli.main import app
 from hawk.core.errors import SetupError
 from hawk.core.model_faults import ModelFault
 from tests.cli.harness import assert_refused, hawk, json_lines
@@ -54,9 +53,7 @@ def test_parse_with_no_model_to_ask(server):
 @pytest.fixture
 def run(configure):
     configure()
-    app = typer.Typer()
-    app.command()(evaluate)
-    return lambda *arguments: CliRunner().invoke(app, arguments, catch_exceptions=False)
+    return lambda *options: CliRunner().invoke(app, ["evaluate", *options], catch_exceptions=False)
 
 
 def test_a_model_that_does_nothing_is_right_about_mentions(run):
