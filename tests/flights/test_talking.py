@@ -48,9 +48,9 @@ async def test_a_stop_that_sends_nothing_still_silences_hawk(
         heard = " ".join(transcribe(speaker()))
     assert "negative" in heard
     assert "control" not in heard
-    # The virtual microphone gives exact zeros in every pause.
-    assert said(running)[:2] == ["The microphone is silent.", "Ready when you are."]
-    assert not [text for text in said(running)[2:] if "icrophone" in text]
+    # The virtual microphone gives exact zeros in every pause. The missing key is said first.
+    assert said(running)[1:3] == ["The microphone is silent.", "Ready when you are."]
+    assert not [text for text in said(running)[3:] if "icrophone" in text]
 
 
 async def test_an_answer_just_after_hawks_own_voice_is_taken(
