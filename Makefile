@@ -1,9 +1,10 @@
 # Each target does its own set-up. Choose an interpreter with: make demo PYTHON=python3.12
 PYTHON ?= python3
 WORKERS ?= 2
+SPEECH ?= ../shared/data/speech
 BIN := .venv/bin
 
-.PHONY: demo test lint coverage mutants campaign
+.PHONY: demo test lint coverage mutants campaign bench
 
 demo: .venv/.hawk
 	$(BIN)/hawk demo
@@ -30,6 +31,9 @@ mutants: .venv/.tools
 
 campaign: .venv/.tools
 	$(BIN)/python -m tests.campaign
+
+bench: .venv/.tools
+	$(BIN)/python -m benchmarks --speech "$(SPEECH)"
 
 # Each stamp is written last, so a step that fails is tried again by the next run.
 .venv/.created:

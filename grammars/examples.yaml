@@ -23,6 +23,7 @@ takeoff:
   - Pork, take off.
   - Cork take off
   - Park, take off.
+  - Block, take off.
   - Porklift off.
   - Hawk, take off. Hawk, take off. Hawk, take
   - Pork, take off. Pork, take off.
@@ -336,12 +337,14 @@ set_height 2:
   - drop to 2 meters
 set_height 3:
   - hover at three metres
+  - Cline to 3 meters.
   - Could you hover at 3 meters?
 
 creep forward:
   - Creep forward.
   - Crete forward.
   - Crepe forward
+  - Breathe forward.
   - inch forward
   - start creeping forward
   - creep forward slowly

@@ -74,7 +74,8 @@ misheard_name:
   unmistakable: [pork, hock, cork, ork, orc, orch, auk, hark, harc, hog, pock, porg, hawke]
   # These begin ordinary phrases ("park land", "fork left", "hawks take off"). They count only
   # when punctuation sets them off.
-  everyday: [park, cook, arc, port, fork, hot, heart, hawks]
+  everyday: [park, cook, arc, port, fork, hot, heart, hawks, hook, walk, talk, rock, lock, block,
+             clock, log]
   # Listed one by one, because "Portland" and "Parkland" are ordinary words.
   glued:
     hawkland: hawk land
@@ -138,3 +139,5 @@ rewrites:
   - ["(turn|yaw|you'll|you will) write", '\1 right']
   - ['good (?:down|done)(?= \S+ metres)', "go down"]
   - ["(?:crete|crepe|creepe) (forward|back|backward|left|right)", 'creep \1']
+  - ["breathe (forward|backward|left)", 'creep \1']
+  - ["(?:cline|clime) to", "climb to"]

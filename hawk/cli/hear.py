@@ -6,16 +6,34 @@ from typing import Annotated
 import typer
 
 from hawk.cli.options import Config, Json
+from hawk.cli.signals import run_until_signalled
 from hawk.cli.terminal import print_calls
 from hawk.core.config import load_settings
+from hawk.core.errors import SetupError
+from hawk.core.settings import Settings
 
 
 def hear(
-    files: Annotated[list[Path], typer.Argument(help="WAV, FLAC, MP3 or M4A files.")],
+    files: Annotated[list[Path] | None, typer.Argument(help="WAV, FLAC, MP3 or M4A files.")] = None,
+    live: Annotated[
+        bool, typer.Option("--live", help="Hear the microphone, and suggest aliases for the name.")
+    ] = False,
     config: Config = None,
     as_json: Json = False,
 ) -> None:
     """Show the words and calls in recordings, with no aircraft and no limits."""
+    if live == bool(files):
+        raise SetupError("Choose what to hear: some audio files, or --live for the microphone.")
+    settings = load_settings(config)
+    if files:
+        _hear_files(files, settings, as_json)
+    else:
+        from hawk.cli.hear_live import hear_live
+
+        run_until_signalled(hear_live(settings, as_json=as_json))
+
+
+def _hear_files(files: list[Path], settings: Settings, as_json: bool) -> None:
     from hawk.copilot.attention import NameCarrier, interpret
     from hawk.copilot.foresight import Foresight
     from hawk.hearing import offline
@@ -23,7 +41,6 @@ def hear(
     from hawk.hearing.whisper import Whisper
     from hawk.understanding.grammar import Grammar
 
-    settings = load_settings(config)
     # A bad file is refused before the model is loaded, or any line printed.
     for path in files:
         read_audio(path)

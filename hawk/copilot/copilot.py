@@ -74,7 +74,8 @@ class Copilot:
 
     def hear(self, words: Utterance) -> None:
         screened = None
-        if words.source == "heard" and words.text and not self._settings.headset:
+        may_act = words.text or words.sounds_like_stop
+        if words.source == "heard" and may_act and not self._settings.headset:
             moving, asking = self._executor.moving, self._questions.open
             screened = self._own_voice.screen(words, moving=moving, asking=asking)
         if words.early:

@@ -1,7 +1,6 @@
 """What hearing needs to know about words before it hands them on. Any thread may ask."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from hawk.copilot import attention
 from hawk.core.calls import Call, Creep, Hold, Status, Takeoff
@@ -15,8 +14,7 @@ class Foresight:
     def __init__(self, grammar: Grammar, alert: Callable[[], bool] = lambda: False) -> None:
         self._grammar = grammar
         self._alert = alert
-        # Hearing asks several questions about each text.
-        self._read = lru_cache(maxsize=16)(grammar.read)
+        self._read = grammar.read
 
     @property
     def alert(self) -> bool:
@@ -36,13 +34,16 @@ class Foresight:
     def mentions_stop(self, text: str) -> bool:
         return self._grammar.mentions_stop(text)
 
+    def moves(self, text: str) -> bool:
+        return bool(_motion(self._read(text).meaning))
+
     def conflict(self, text: str, rival: str) -> bool:
-        """Whether the text would move the aircraft, where the rival forbids it or differs."""
-        flown = _motion(self._read(text).meaning)
-        if not flown:
-            return False
+        """Whether the rival forbids the text's motion, or is another motion."""
         other = self._read(rival)
-        return other.objects or _motion(other.meaning) not in (flown, ())
+        return other.objects or _motion(other.meaning) not in (
+            _motion(self._read(text).meaning),
+            (),
+        )
 
     def ending(self, text: str) -> Ending:
         reading = self._read(text)

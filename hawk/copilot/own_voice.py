@@ -77,7 +77,7 @@ class OwnVoice:
         ordered = whole.meaning.calls if isinstance(whole.meaning, Orders) else ()
         repeats = ordered == (self._read_back,) and not attention.is_stop(whole)
 
-        clear = not (overlaps or like.matches or repeats)
+        clear = not (overlaps or (like.matches and words.text) or repeats)
         if clear and (words.sounds_like_stop or self._is_whole(whole, pilots, asking)):
             return None
         if attention.is_stop(pilots) or (pilots.objects and moving):

@@ -38,7 +38,11 @@ def check_speech(settings: Settings) -> Iterator[Result]:
     except SetupError as error:
         yield failure("hearing", error)
     else:
-        yield Result("hearing", "pass", f"Whisper {settings.hearing.model} is ready offline.")
+        ready = f"Whisper {settings.hearing.model} is ready offline, on the {whisper.processor}."
+        if whisper.gpu_fault:
+            yield Result("hearing", "warn", ready, f"{whisper.gpu_fault}.")
+        else:
+            yield Result("hearing", "pass", ready)
     yield _load_voice("voice", settings.voice.model)[0]
     demo = load_scenario(Path(str(files("hawk_scenarios") / "demo.yaml")))
     result, pilot = _load_voice("demo", demo.voice)

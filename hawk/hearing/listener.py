@@ -13,7 +13,7 @@ from functools import partial
 from typing import TypeVar
 
 from hawk.core.settings import HearingSettings
-from hawk.core.speech import Utterance
+from hawk.core.speech import SAMPLE_RATE_HZ, Utterance
 from hawk.hearing.backlog import Backlog
 from hawk.hearing.endpointing import Clip, Endpointer, Sound, Talking
 from hawk.hearing.glimpses import Glimpse
@@ -124,8 +124,7 @@ class Listener:
                     self._glimpses.append(sound)
                 case Clip():
                     self._waiting.append(sound)
-        if len(self._waiting) > MAX_WAITING_CLIPS:
-            self._shed()
+                    self._shed()
         self._spot_next()
         self._transcribe_next()
 
@@ -145,7 +144,7 @@ class Listener:
         self._wanted = clip
         if clip and clip is not guessed and not self._decoding:
             self._decoding = clip
-            patience_s = HUNG_S + clip.ended_s - clip.started_s
+            patience_s = HUNG_S + len(clip.samples) / SAMPLE_RATE_HZ
             self._overdue = self._loop.call_later(patience_s, self._set_healthy, False)
             self._loop.run_in_executor(
                 self._transcriber, self._recogniser.guess, clip, lambda: self._wanted is clip

@@ -6,15 +6,15 @@ from typing import Protocol
 
 from hawk.core.speech import SAMPLE_RATE_HZ, Ending, Utterance
 from hawk.hearing.endpointing import Clip
-from hawk.hearing.glimpses import SHORT_BURST_S, Glimpse
+from hawk.hearing.glimpses import Glimpse
 from hawk.hearing.samples import to_pcm
-from hawk.hearing.transcript import believe, rivals, with_name, without_loop
+from hawk.hearing.transcript import Decode, believe, rivals, shaky, with_name, without_loop
 from hawk.hearing.whisper import Encoded, Whisper
 
 # Enough to stop at once, whatever the rest of the utterance turns out to be.
 CLEAR_STOP = 0.4
 # Enough for a lone word that is nothing else to Hawk, since a false stop is cheap.
-LIKELY_STOP = 0.04
+LIKELY_STOP = 0.06
 
 
 class Foresight(Protocol):
@@ -31,6 +31,8 @@ class Foresight(Protocol):
     def interrupts(self, text: str) -> bool: ...
 
     def mentions_stop(self, text: str) -> bool: ...
+
+    def moves(self, text: str) -> bool: ...
 
     def conflict(self, text: str, rival: str) -> bool: ...
 
@@ -53,7 +55,7 @@ class Recogniser:
 
     def spot(self, glimpse: Glimpse) -> Utterance | None:
         needed = LIKELY_STOP if glimpse.faint and glimpse.short else CLEAR_STOP
-        probability = self._whisper.stop_probability(glimpse.samples)
+        probability = self._whisper.stop_probability(glimpse.samples, short=glimpse.short)
         if probability < needed:
             return None
         return Utterance(
@@ -90,7 +92,7 @@ class Recogniser:
             clip.ended_s,
             pcm=to_pcm(clip.samples),
             fragment=clip.fragment or heard.cut,
-            rival_text=next((r for r in rivals(heard) if foresight.conflict(text, r)), None),
+            rival_text=self._rival(heard),
         )
         if text and foresight.needs_check(text):
             # The prompt can turn any short word into "Land.", with a good score.
@@ -98,10 +100,16 @@ class Recogniser:
             words = replace(words, unprompted_text=unprompted.text)
         ending = foresight.ending(text)
         # Rotors turn "stop" into "stuff", "start" or nothing at all.
-        if not understood and clip.ended_s - clip.started_s <= SHORT_BURST_S:
+        if not understood and ending == "unclear" and clip.short:
             likely = whisper.stop_probability(clip.samples) >= LIKELY_STOP
             words = replace(words, sounds_like_stop=likely)
         return Transcript(words, ending)
+
+    def _rival(self, heard: Decode) -> str | None:
+        if not self._foresight.moves(heard.text):
+            return None
+        conflicts = (each for each in rivals(heard) if self._foresight.conflict(heard.text, each))
+        return next(conflicts, None) or shaky(heard, self._whisper.name)
 
     def early_stop(self, guess: Utterance) -> Utterance | None:
         """A "whoa, whoa, whoa" must not wait for its own end."""

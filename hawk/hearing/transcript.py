@@ -1,5 +1,6 @@
 """How much of a decode to believe."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ LOWEST_SCORE = -1.0
 STOP_WORD = re.compile(r"\b(stop|halt|abort)\b", re.IGNORECASE)
 # A word that is this share as likely as the one chosen may well be what was said.
 RIVAL_SHARE = 0.1
+# The chance that every word is right, below which a motion is not flown.
+LEAST_BELIEF = 0.08
 # Whisper gives other short words, "Paul" and "don't" among them, less chance than this of being
 # the name.
 LIKELY_NAME = 0.05
@@ -63,8 +66,22 @@ def rivals(decode: Decode) -> Iterator[str]:
     """The text with one word changed for another that Whisper thought nearly as likely."""
     for index, token in enumerate(decode.tokens):
         for other, probability in token.others.items():
-            if probability >= RIVAL_SHARE * token.probability:
+            if probability >= RIVAL_SHARE * token.probability and _is_word(other):
                 yield _swapped(decode, index, Token(other, probability, {})).text
+
+
+def shaky(decode: Decode, name: str) -> str | None:
+    """The text with its weakest word changed, if its words are unlikely to be all right.
+
+    In noise, Whisper recites a line of its prompt, with no one rival but little belief.
+    """
+    tokens = decode.tokens
+    words = [i for i, each in enumerate(tokens) if _is_word(each.text) and each.text != f" {name}"]
+    if math.prod(tokens[index].probability for index in words) >= LEAST_BELIEF:
+        return None
+    index = min(words, key=lambda index: tokens[index].probability)
+    other, probability = max(tokens[index].others.items(), key=lambda pair: pair[1])
+    return _swapped(decode, index, Token(other, probability, {})).text
 
 
 def with_name(decode: Decode, name: str) -> Decode | None:
@@ -73,6 +90,10 @@ def with_name(decode: Decode, name: str) -> Decode | None:
     if probability < LIKELY_NAME:
         return None
     return _swapped(decode, 0, Token(f" {name}", probability, {}))
+
+
+def _is_word(text: str) -> bool:
+    return any(map(str.isalnum, text))
 
 
 def _swapped(decode: Decode, index: int, token: Token) -> Decode:

@@ -18,11 +18,12 @@ from hawk.hearing.models import OWN_FOLDER, model_folder
 from hawk.hearing.samples import Samples
 from hawk.hearing.transcript import Decode, Token
 
-# Stock Whisper pads everything to 30 s, at several times the cost. Much below this it loops.
-SHORTEST_WINDOW_S = 8
+# Stock Whisper pads everything to 30 s, at several times the cost. Below 10 s it loops.
+SHORTEST_WINDOW_S = 10
 # Loops do not matter to the search for one word.
 GLIMPSE_WINDOW_S = 2
-GLIMPSE_TOKENS = 5
+# Enough for "Hawk, stop", and for a glimpse full of talk.
+SHORT_TOKENS, GLIMPSE_TOKENS = 3, 5
 # Fast speech with its punctuation is about six tokens a second. The cap bounds a loop's cost.
 BASE_TOKENS = 16
 TOKENS_PER_S = 8
@@ -32,8 +33,8 @@ MOST_THREADS = 4
 # with it, "don't go forward" was heard as "then go forward".
 PROMPT = (
     "{name}, take off. {name}, land. Go forward 3 meters. Move back 2 meters. Fly north. "
-    "4 meters up. Turn right 45 degrees. Yaw left. Climb to 5 meters. Face east. Creep. "
-    "Go down. Stop. Hold position. Land. {name}, status. Return home."
+    "Turn right 45 degrees. Yaw left 30 degrees. Climb to 5 meters. Face east. Creep forward. "
+    "Go up. Go down. Stop. Hold position. Land. {name}, status. Return home."
 )
 # "Stop" is last, since Whisper is apt to follow a word of its prompt with the next one.
 GLIMPSE_PROMPT = "Go. Up. Left. Land. Stop."
@@ -130,10 +131,11 @@ class Whisper:
         tokens = tuple(map(self._token, ids, probabilities))
         return Decode(self._tokenizer.decode(ids).strip(), score, len(ids) >= max_tokens, tokens)
 
-    def stop_probability(self, samples: Samples) -> float:
+    def stop_probability(self, samples: Samples, *, short: bool = True) -> float:
         """How likely "stop" is to be one of the first few words, even if another is likelier."""
         encoded = self.encode(samples, GLIMPSE_WINDOW_S)
-        _, _, probabilities = self._generate(encoded, self._glimpse_prompted, GLIMPSE_TOKENS)
+        max_tokens = SHORT_TOKENS if short else GLIMPSE_TOKENS
+        _, _, probabilities = self._generate(encoded, self._glimpse_prompted, max_tokens)
         return max((float(step[self._stop_ids].sum()) for step in probabilities), default=0.0)
 
     def _prompt(self, text: str) -> list[int]:

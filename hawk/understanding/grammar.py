@@ -1,6 +1,7 @@
 """Reads one utterance. It is an order only if every word of it belongs to that order."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from hawk.core.calls import Hold
 from hawk.understanding.address import NAME, Called, Names
@@ -31,9 +32,14 @@ class Grammar:
         self._objections = Spotter(vocabulary.objections)
         self._rewrites = vocabulary.rewrites
         self._open_endings = vocabulary.open_endings
+        # Hearing reads a transcript during the closing silence, and then the copilot need not.
+        self._read_once = lru_cache(maxsize=64)(self._read)
 
     def read(self, text: str) -> Reading:
         """Pure, safe to call from any thread, and never raises."""
+        return self._read_once(text) if len(text) <= MAX_CHARACTERS else self._read(text)
+
+    def _read(self, text: str) -> Reading:
         words = split_words(text[:MAX_CHARACTERS])
         address = self._names.find(words)
         objects = self._objections.hears(text)

@@ -172,7 +172,10 @@ class Control:
         if self._handback is None:
             return
         began_s, heard_s = self._handback
-        if report.made_s >= began_s + HANDBACK_S - TICK_S:
+        due_s = began_s + HANDBACK_S - TICK_S
+        # An overtaken report looks newer than it is, which is no fault if Hold has really lasted.
+        lasted = all(c.truth.mode == "hold" for c in self._changes if began_s < c.at_s <= due_s)
+        if report.made_s >= due_s or (lasted and report.heard_s >= due_s):
             if self._is_latched():
                 self._verdict.counts["handbacks"] += 1
             self._pass_to(Holder.OPEN, report)
