@@ -19,8 +19,9 @@ from hawk.safety.resolve import resolve
 from hawk.safety.rules import Refusal, Rule
 
 MAX_QUEUED_CALLS = 32
-# A hover's heading may never be quite still, so it is taken as it is after this long.
+# A hover's heading may never be quite still, so after this long a small swing will do.
 _SETTLE_S = 3.0
+_SWING_DEG = 8.0
 
 
 @dataclass
@@ -205,7 +206,12 @@ class Executor:
             return
         if not isinstance(job.call, calls.Land):
             await until(gate, lambda: not self.stopping and interval_passed(gate), math.inf)
-            await until(gate, self._heading_is_known, gate.time_s() + _SETTLE_S)
+            if not await until(gate, self._heading_is_known, gate.time_s() + _SETTLE_S):
+                # An order that waits all this time has expired.
+                patience_s = gate.time_s() + gate.limits.order_age_s
+                await until(
+                    gate, lambda: gate.telemetry.lately_turned_deg <= _SWING_DEG, patience_s
+                )
         first = self._resolve(job.call)[0]
         if job.waiting:
             await until(gate, lambda: is_due(gate, first), gate.time_s() + gate.limits.order_age_s)

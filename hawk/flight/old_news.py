@@ -19,6 +19,7 @@ class OldNews:
         self._newest = self._last_change = 0
         self._newest_s = -math.inf
         self._latest: dict[str, bytes] = {}
+        self._numbers: dict[str, int] = {}
         self._recent: deque[tuple[float, str, bytes]] = deque(maxlen=128)
 
     def is_old(self, seq: int, name: str, payload: bytes, now_s: float) -> bool:
@@ -29,12 +30,16 @@ class OldNews:
         number = self._number(seq, now_s)
         if name not in _UNTIMED:
             return False
+        # A late copy would make the report look newer than it is.
+        is_copy = number <= self._numbers.get(name, -math.inf) and payload == self._latest[name]
+        if is_copy and number < self._newest:
+            return True
         seen = ((kind, old) for at_s, kind, old in self._recent if now_s - at_s < _MEMORY_S)
         if number < self._last_change and (name, payload) in seen:
             return True
         if payload != self._latest.get(name):
             self._last_change = max(self._last_change, number)
-        self._latest[name] = payload
+        self._latest[name], self._numbers[name] = payload, number
         self._recent.append((now_s, name, payload))
         return False
 

@@ -106,12 +106,15 @@ class Telemetry:
 
     @property
     def heading_is_steady(self) -> bool:
-        earlier = [h for h in self._headings if h.made_s <= self.fix.made_s - _TURN_WINDOW_S]
         # The setpoint shows a turn that has only just begun, or is reversing.
         echo = self.echo.value if self.fix.made_s - self.echo.made_s < _TURN_WINDOW_S else None
-        if not earlier or (echo and abs(echo.yaw_rate_deg_s) > _TURNING_DEG_S):
-            return False
-        return abs(shortest_turn_deg(earlier[-1].value, self.heading_deg)) <= _STEADY_DEG
+        turning = echo is not None and abs(echo.yaw_rate_deg_s) > _TURNING_DEG_S
+        return not turning and self.lately_turned_deg <= _STEADY_DEG
+
+    @property
+    def lately_turned_deg(self) -> float:
+        earlier = [h for h in self._headings if h.made_s <= self.fix.made_s - _TURN_WINDOW_S]
+        return abs(shortest_turn_deg(earlier[-1].value, self.heading_deg)) if earlier else math.inf
 
     def age_s(self, now_s: float) -> float:
         """The age of the newest report of any kind."""

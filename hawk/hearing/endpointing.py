@@ -28,7 +28,7 @@ LONGEST_UTTERANCE_S = 15.0
 # The pieces of longer speech overlap, so that a "stop" on the cut is whole in one of them.
 OVERLAP_FRAMES = round(1.0 / FRAME_S)
 # Whisper puts a full stop in a hesitation, so one is cut down to the words' soft edges.
-TAIL_FRAMES, ONSET_FRAMES = 2, 6
+EDGE_FRAMES = 3
 # Of the usual closing silence, the share that an order needs when it is already whole.
 WHOLE_SHARE = 0.8
 
@@ -157,7 +157,7 @@ class Endpointer:
 
     def _follow_speech(self, frame_end_s: float) -> list[Sound]:
         if self._quiet_frames >= self._silence_frames["whole"]:
-            del self._frames[TAIL_FRAMES - 1 - self._quiet_frames : -1 - ONSET_FRAMES]
+            del self._frames[EDGE_FRAMES - 1 - self._quiet_frames : -1 - EDGE_FRAMES]
         self._spoken_frames += self._quiet_frames + 1
         self._quiet_frames, self._ended_s = 0, frame_end_s
         self.paused, self._ending = None, "unclear"

@@ -118,7 +118,10 @@ class Latch:
         self._handback_s = None
 
     def _disarmed(self, report: Report) -> None:
-        if self._arm_sent_s is not None and report.made_s <= self._arm_sent_s + COMMAND_WINDOW_S:
+        # Only a heartbeat can show that Arm did not take.
+        if self._arm_sent_s is not None and not (
+            report.heartbeat and report.made_s > self._arm_sent_s + COMMAND_WINDOW_S
+        ):
             return
         self._set()
         self._latched = self._failsafe = self._pilot_chose = False

@@ -1,10 +1,12 @@
 """A bad radio can delay an order, but not double it or undo the pilot (promises 3, 7 and 9)."""
 
 import asyncio
+import math
 import random
 from itertools import count, pairwise
 
 import pytest
+from pymavlink.dialects.v20 import common
 from pytest import approx
 
 from hawk_sitl import Vehicle
@@ -284,3 +286,27 @@ async def test_a_turn_that_has_to_wait_starts_from_where_the_aircraft_then_is(ri
 
     step, state = sent[0].step, sent[0].state
     assert step.target in (state.position, state.held)
+
+
+@story
+async def test_stop_disarms_an_aircraft_whose_arming_was_seen_only_after_hawk_gave_up(rig):
+    rig.radio.lose("HEARTBEAT")
+    await rig.fly("take off")
+    rig.radio.restore()
+    await rig.until(lambda: rig.aircraft.gate.telemetry.armed.value)
+    await rig.fly("stop")
+
+    assert rig.sent == ["arm", "disarm"]
+
+
+@story
+async def test_a_move_waits_for_a_long_turn_that_was_not_hawks_to_end(rig):
+    await rig.take_off()
+    await rig.fly("turn left 10 degrees")
+    ours, codec = rig.radio.commands[0].packet, common.MAVLink(None, 255, 190)
+    theirs = (1, 1, 5, 192, 0, 0, 1, 1, 0, math.radians(168), ours.x + 30, ours.y, ours.z)
+    rig.vehicle.receive(codec.command_int_encode(*theirs).pack(codec))
+    await asyncio.sleep(0.5)
+    await rig.fly("go up 1 metre")
+
+    assert math.degrees(rig.radio.commands[-1].packet.param4) == approx(168, abs=7)

@@ -105,7 +105,8 @@ async def test_push_to_talk_by_key_and_by_switch(pulse, spoken_wav, tmp_path):
             assert await hear(forward) == ""
             vehicle.set_channel(7, 1000)
             await running.until(lambda: "move" in vehicle.commands)
-            assert await hear(stop) == ""
+            assert await hear(stop) == "before the words ended"
+            await running.until_seen("heard", note="the stop was sent before these words ended")
             assert await hear(forward) == "the talk button was not pressed"
             assert list(dict.fromkeys(vehicle.commands)) == ["arm", "takeoff", "move", "brake"]
 

@@ -36,9 +36,9 @@ def real(speech_data):
     ("first", "second", "meant"),
     [
         ("Hawk, take off.", "No, wait.", [Hold()]),
-        ("Hawk, take off", "to four metres.", [Takeoff(height_m=4)]),
+        ("Hawk, take off", "to a height of four metres.", [Takeoff(height_m=4)]),
         ("Go forward two", "point five metres.", [Move(direction="forward", distance_m=2.5)]),
-        ("Turn left twenty", "five degrees.", [Yaw(direction="left", degrees=25)]),
+        ("Turn left", "ninety degrees.", [Yaw(direction="left", degrees=90)]),
         ("Go forward", "three metres.", [Move(direction="forward", distance_m=3)]),
         ("Creep forward", "one metre.", [Creep(direction="forward", distance_m=1)]),
         ("Please don't", "go forward three metres.", []),

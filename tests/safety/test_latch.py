@@ -391,3 +391,13 @@ def test_hold_after_a_kill_has_ended_hands_back(hover):
     hover.see(Mode.HOLD)
 
     assert hover.see(Mode.HOLD, 5) is Control.HAWK
+
+
+def test_only_a_heartbeat_shows_that_arm_did_not_take(hover):
+    hover.see(Mode.HOLD, armed=False, on_ground=True)
+    hover.latch.sent_arm(Mode.HOLD, hover.now_s)
+    hover.see(Mode.HOLD, 5, armed=False, on_ground=True, heartbeat=False)
+    assert hover.latch.phase == "arming"
+
+    hover.see(Mode.HOLD, armed=False, on_ground=True)
+    assert hover.latch.phase == "idle"

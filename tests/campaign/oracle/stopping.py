@@ -165,7 +165,12 @@ def _revivals_s(brake, wire):
     """When the echo lately changed to the target of a move that could be over."""
     times_s = []
     for before, echo in pairwise(wire.reports(ECHO, brake.at_s - 2 * ORDER_AGE_S, brake.at_s)):
-        if spot_of(echo).same(spot_of(before)):
+        # PX4 can keep a move through a flick, and a turn's target is where the aircraft was.
+        flicked = before.truth.mode != echo.truth.mode or any(
+            report.truth.mode != "hold"
+            for report in wire.reports(MODE, before.heard_s - POSITION_AGE_S, echo.heard_s)
+        )
+        if spot_of(echo).same(spot_of(before)) and not flicked:
             continue
         moves = wire.sent(("move",), until_s=echo.heard_s)
         if move := next((move for move in moves if move.target.same(spot_of(echo))), None):
