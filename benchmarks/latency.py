@@ -93,7 +93,7 @@ async def _fly(
     both.warm_up()
     moves = [said for said in orders(40 * rounds, run.seed) if _is_ordinary(said)]
     stops, races = chance.sample(real.stops, rounds), defaultdict(Race)
-    async with airborne(both, settings) as rig:
+    async with airborne(both, settings, with_model=bool(free_speech)) as rig:
         for index, case in zip(range(rounds), itertools.cycle(cases)):
             await rig.daemon.settle()
             said = next(said for said in moves if _would_fly(rig, said))

@@ -149,7 +149,7 @@ class Rig:
 
 
 @asynccontextmanager
-async def airborne(ears: Ears, settings: Settings) -> AsyncIterator[Rig]:
+async def airborne(ears: Ears, settings: Settings, *, with_model: bool) -> AsyncIterator[Rig]:
     """With the users' voice, which is synthesised and takes its time, but makes no sound."""
     piper = Piper.load(settings.voice.model)
     voice = piper, SilentOutput(piper.sample_rate_hz)
@@ -157,6 +157,9 @@ async def airborne(ears: Ears, settings: Settings) -> AsyncIterator[Rig]:
         setup = Setup(
             "replay", settings, Path(logs), lambda _: None, None, True, ears.whisper, voice
         )
+        if not with_model:
+            # Or a key in the environment would send every order to Anthropic for a remark.
+            setup = replace(setup, answers=())
         async with running(setup) as daemon:
             rig = Rig(daemon, ears, piper)
             rig.type("take off to five metres")
