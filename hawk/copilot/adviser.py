@@ -15,6 +15,7 @@ from hawk.core.model_faults import ModelFault
 from hawk.core.orders import Order
 from hawk.core.speech import Utterance
 from hawk.flight.gate import Gate
+from hawk.safety.hedges import is_hedged
 from hawk.safety.rules import Refusal, Rule
 from hawk.understanding.model.answers import word_answer
 from hawk.understanding.model.briefing import Briefing
@@ -31,6 +32,8 @@ class Request:
     named: bool
     # It only followed an exchange, so it may be nearby talk, which deserves no answer.
     overheard: bool
+    # A plan awaited "confirm", and the model may take these words for that.
+    amid_consent: bool = False
 
 
 class Adviser:
@@ -105,7 +108,8 @@ class Adviser:
                 self._fail(outcome, request)
             else:
                 self._fault = None
-                self._use(outcome, request, trusted=not model.plans_need_consent)
+                trusted = not (model.plans_need_consent or request.amid_consent)
+                self._use(outcome, request, trusted=trusted)
 
     def _use(self, outcome: Outcome, request: Request, *, trusted: bool) -> None:
         gate, words = self._gate, request.words
@@ -131,7 +135,8 @@ class Adviser:
                 gate.refuse(Refusal(Rule.NEGATED), call, words.text)
             case NoAction(reason="not_an_order") if request.overheard:
                 pass
-            case NoAction(reason="no_amount"):
+            # The answer would come without the hedge, and fly.
+            case NoAction(reason="no_amount") if not is_hedged(words.text):
                 self._questions.ask_how_far(None)
             case NoAction(reason="impossible"):
                 gate.refuse(Refusal(Rule.IMPOSSIBLE), None, words.text)

@@ -22,6 +22,11 @@ NOT_KEYED = "the talk button was not pressed"
 
 # What a missed "stop" sounds like (promise 13), and words that add nothing to it.
 _BARE = {"go", "start", "down", "back", "hey", "ok", "okay", "now", "please", "uh", "um"}
+# Typed, "go up two metres and stop" means stay there. Spoken, it may be an order broken off.
+_BREAKS_OFF = {
+    "typed": re.compile(r"\babort\b", re.IGNORECASE),
+    "heard": re.compile(r"\b(abort|stop|halt|wait)\b", re.IGNORECASE),
+}
 
 
 class NameCarrier:
@@ -48,7 +53,8 @@ def is_one_heard_word(words: Utterance) -> bool:
 
 def read(grammar: Grammar, words: Utterance) -> Reading:
     reading = grammar.read(words.text)
-    if words.sounds_like_stop:
+    ends_held = isinstance(reading.meaning, Orders) and reading.meaning.calls[-1] == Hold()
+    if words.sounds_like_stop or (ends_held and _BREAKS_OFF[words.source].search(words.text)):
         return replace(reading, meaning=STOP)
     if not (words.fragment or words.early or words.rival_text):
         return reading

@@ -69,7 +69,7 @@ class Copilot:
         self._remarker = Remarker(model, bus) if model and not model.absence else None
         self._exchange_s = self._early_stop_s = -math.inf
         self.foresight = Foresight(
-            grammar, lambda: self._executor.moving or self._own_voice.speaking
+            grammar, lambda: self._executor.moving or self.adviser.busy or self._own_voice.speaking
         )
 
     def hear(self, words: Utterance) -> None:
@@ -104,6 +104,8 @@ class Copilot:
         if attention.is_stop(reading) or (reading.objects and self._executor.moving):
             self._act(words, replace(reading, meaning=STOP))
             self._early_stop_s = words.ended_s
+        elif reading.objects:
+            self.adviser.drop()
 
     def _is_the_same_stop(self, words: Utterance) -> bool:
         return words.source == "heard" and abs(words.ended_s - self._early_stop_s) <= SAME_STOP_S
@@ -126,6 +128,7 @@ class Copilot:
         elif words.keyed is False:
             self._log(words, "ignored", note=attention.NOT_KEYED)
             if reading.meaning is not None:
+                self.adviser.drop()
                 self._bus.emit(Asked(question="tone"))
         elif self._wants_the_name(reading):
             calls = reading.meaning.calls if isinstance(reading.meaning, Orders) else ()
@@ -148,7 +151,8 @@ class Copilot:
         assent = self._questions.is_mere_assent(words)
         if may_consult and fit and self.adviser.present and not assent:
             self._log(words, "model")
-            self.adviser.ask(request)
+            self._early_stop_s = -math.inf
+            self.adviser.ask(replace(request, amid_consent=self._questions.awaits_consent))
             # It may be a correction, and "confirm" would then fly what was corrected.
             self._questions.drop(Rule.OVERTAKEN)
         else:
@@ -196,7 +200,7 @@ class Copilot:
                 self._report(words.text)
             case Orders(queued=True) if words.source == "heard" and not self._executor.has_orders:
                 # Whisper can hear "Don't go forward" as "Then go forward".
-                self.adviser.drop()
+                self._drop_earlier()
                 self._gate.refuse(Refusal(Rule.NOTHING_TO_FOLLOW), calls[0], words.text)
             case Orders():
                 name = self._settings.name
@@ -214,8 +218,12 @@ class Copilot:
                 self._questions.clear()
                 self._bus.emit(Noted.model_validate({"topic": topic}))
             case Declined(request=request):
-                self.adviser.drop()
+                self._drop_earlier()
                 self._gate.refuse(Refusal(_DECLINED[request]), None, words.text)
+
+    def _drop_earlier(self) -> None:
+        self.adviser.drop()
+        self._questions.drop(Rule.OVERTAKEN)
 
     def _report(self, question: str) -> None:
         now, asked = self._gate.situation(), facts_asked(question)
@@ -247,6 +255,7 @@ class Copilot:
         if refusal := first_broken(TO_MOVE, outlook, self._gate.limits):
             self._gate.refuse(refusal, None, words.text, outlook)
         else:
+            self._early_stop_s = -math.inf
             self._questions.ask_how_far(unfinished)
 
     def _log(

@@ -1,6 +1,7 @@
 """Keeps Hawk from obeying its own voice, coming back through the microphone (promise 14)."""
 
 import math
+import re
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -21,6 +22,8 @@ REVERBERATION_S = 0.3
 ECHO_S = 2.0
 
 _LAND = Orders((Land(),))
+# Hawk says "not" too, so what is left of "Do not land" without Hawk's words can be "land".
+_NO_ORDER_TO_LAND = re.compile(r"\b(no|not|never|cannot)\b|n\Wt\b|land\W*\?", re.IGNORECASE)
 
 
 @dataclass
@@ -83,7 +86,7 @@ class OwnVoice:
         if attention.is_stop(pilots) or (pilots.objects and moving):
             return Through(words, replace(pilots, meaning=STOP))
         doubted = words.fragment or words.early or words.rival_text or words.sounds_like_stop
-        if pilots.meaning == _LAND and not doubted:
+        if pilots.meaning == _LAND and not doubted and _may_land(words, whole, overlaps):
             # Hawk's own "Negative" is no objection to it, in either decode.
             unprompted = likeness(words.unprompted_text or "", said).remainder
             return Through(replace(words, unprompted_text=unprompted), pilots)
@@ -91,7 +94,9 @@ class OwnVoice:
         if not overlaps:
             return Lost(tone=bool(ordered) if like.matches else True)
         another_order = bool(ordered) and not (like.verbatim or repeats or attention.is_stop(whole))
-        understood = not like.matches and bool(whole.named or whole.meaning or pilots.meaning)
+        understood = not like.matches and bool(
+            whole.named or whole.meaning or pilots.meaning or pilots.objects
+        )
         return Lost(tone=another_order or understood or "land" in like.remainder.split())
 
     def _is_whole(self, whole: Reading, pilots: Reading, asking: bool) -> bool:
@@ -114,3 +119,9 @@ class OwnVoice:
                     if span.text == text and span.ended_s == math.inf:
                         span.ended_s = self._time_s()
                         break
+
+
+def _may_land(words: Utterance, whole: Reading, overlaps: bool) -> bool:
+    """Once Hawk is silent, every word may be the pilot's, and none can be left out."""
+    both_decodes = f"{words.text} {words.unprompted_text or ''}"
+    return (overlaps or whole.meaning == _LAND) and not _NO_ORDER_TO_LAND.search(both_decodes)

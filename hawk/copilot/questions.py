@@ -47,6 +47,10 @@ class Questions:
     def open(self) -> bool:
         return self._subject is not None
 
+    @property
+    def awaits_consent(self) -> bool:
+        return isinstance(self._subject, Order)
+
     def ask_consent(self, order: Order) -> None:
         self._ask(order, Asked(question="consent", calls=order.calls))
 
@@ -80,12 +84,15 @@ class Questions:
         return other_way and to_the_right and not _VERB.search(words.text)
 
     def is_mere_assent(self, words: Utterance) -> bool:
-        return isinstance(self._subject, Order) and bool(_ASSENT.fullmatch(words.text))
+        plan = self._subject
+        return isinstance(plan, Order) and bool(
+            _ASSENT.fullmatch(words.text.lower().replace(plan.name.lower(), ""))
+        )
 
     def is_unheard(self, answer: Utterance) -> bool:
-        """The plan had not been read out in full when these words ended."""
-        spoken = answer.source == "heard" and isinstance(self._subject, Order)
-        return spoken and answer.ended_s < self._read_out_s
+        """These words began before there was this plan, or ended before it was read out."""
+        too_soon = answer.started_s < self._asked_s or answer.ended_s < self._read_out_s
+        return answer.source == "heard" and self.awaits_consent and too_soon
 
     def clear(self) -> Order | None:
         """Withdraws the question, and returns the plan if there was one."""

@@ -6,9 +6,10 @@ These checks read the raw words, so they hold whatever turned the words into cal
 import math
 import re
 
-from hawk.core.calls import Call, Land, Takeoff
+from hawk.core.calls import Call, Land, ReturnHome, Takeoff
 from hawk.core.orders import Order
 from hawk.core.settings import Limits
+from hawk.safety.hedges import is_hedged
 from hawk.safety.rules import Refusal, Rule
 
 # Whisper glues the name on, as in "Porklift off", "Hawkland" and "Portland".
@@ -28,6 +29,13 @@ _AFTER = re.compile(
     r"|again|take|takeoff|lift|liftoff|launch|a|half|one|two|three|four|five|six|seven|eight|nine"
     r"|\w+teen|ten|eleven|twelve|\w+ty|for)\b)"
 )
+# The grammar reads every word. For a model, the take-off's own clause may give only a height.
+_WHOLE_CLAUSE = re.compile(
+    _TAKEOFF.pattern
+    + r"(\W+(to|up|about|around|roughly|a|couple|few|of|half|point|\d+m?|one|two|three|four|five"
+    r"|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|met(re|er)s?|m|feet|foot|high"
+    r"|now|please|thanks|thank you|for me|immediately|again))*\W*($|\b(and|then|after that|next)\b)"
+)
 
 
 def check_words(order: Order) -> tuple[Call, Refusal] | None:
@@ -36,7 +44,9 @@ def check_words(order: Order) -> tuple[Call, Refusal] | None:
     unprompted = (order.words.unprompted_text or "").lower()
     for call in order.calls:
         if isinstance(call, Takeoff):
-            if not _orders_takeoff(order.words.text.lower(), order):
+            text = order.words.text.lower()
+            whole = order.author == "grammar" or _WHOLE_CLAUSE.search(text)
+            if not (whole and _orders_takeoff(text, order)):
                 return call, Refusal(Rule.NOT_ORDERED)
             if heard and not order.named:
                 return call, Refusal(Rule.NAME_NEEDED)
@@ -53,8 +63,12 @@ def lacks_consent(order: Order, *, big: bool) -> bool:
     """`big` is whether its steps add up to more than one move may."""
     if order.confirmed_s is not None:
         return False
-    unnamed = order.words.source == "heard" and not order.named
-    return big or order.author == "untrusted_model" or (order.author == "model" and unnamed)
+    if big or order.author != "model":
+        return big or order.author == "untrusted_model"
+    # The plain "land" never waits. Other speech that ends a flight may only have mentioned it.
+    lands = any(isinstance(call, Land | ReturnHome) for call in order.calls)
+    misheard = order.words.source == "heard" and (lands or not order.named)
+    return misheard or is_hedged(order.words.text)
 
 
 def _orders_takeoff(text: str, order: Order) -> bool:

@@ -13,7 +13,7 @@ _NEGATION = re.compile(
     r"\b(no|nope|nah|not|never(mind)?|neither|nor|nothing|nowhere|cannot|negative|wrong|uh\W*uh"
     r"|(do|ca|wo|must|should)nt|without|except|instead of|rather than|any\w+ but|away from"
     r"|avoid\w*|refrain|skip|abandon|postpone|delay|hold off|too (early|soon)"
-    r"|cancel|belay|disregard|scratch|forget|ignore)\b|n['’]t\b"  # noqa: RUF001
+    r"|nobody|forbid\w*|cancel|belay|disregard|scratch|forget|ignore)\b|n['’]t\b"  # noqa: RUF001
 )
 # These take back all that came before them.
 _RETRACTION = re.compile(
@@ -30,7 +30,8 @@ _BESIDE_THE_POINT = re.compile(
 _GAP = " "
 _CLAUSE_END = re.compile(r"[,.;!?]|(?=\b(?:but not|but do|without|instead of|rather than))")
 # As after the first comma of "don't go up, down, left or right".
-_LIST_ITEM = re.compile(r"^\W*\w+\W*$|\bor\b")
+_LONE_WORD = re.compile(r"\W*\w+\W*")
+_OR = re.compile(r"\bor\b")
 
 _CUES = {
     "forward": r"\b(forward|ahead)",
@@ -58,13 +59,18 @@ def first_negated(calls: Sequence[Call], text: str) -> Call | None:
     return next((call for call in moves if not _still_asked(call, words)), None)
 
 
+def holds_negation(words: str) -> bool:
+    """One that may forbid a motion, in lower-case words."""
+    return _NEGATION.search(_BESIDE_THE_POINT.sub(_GAP, words)) is not None
+
+
 def _still_asked(call: Call, words: str) -> bool:
     cues = _cues(call)
     if cues is None:
         return False
-    words = _BESIDE_THE_POINT.sub(_GAP, words)
-    if not _NEGATION.search(words):
+    if not holds_negation(words):
         return True
+    words = _BESIDE_THE_POINT.sub(_GAP, words)
     asked, forbidden = _sorted_clauses(_RETRACTION.split(words)[-1])
     return all(_names(asked, cue) and not _names(forbidden, cue) for cue in cues)
 
@@ -75,10 +81,11 @@ def _sorted_clauses(words: str) -> tuple[list[str], list[str]]:
     forbidden: list[str] = []
     # Whisper puts commas anywhere, so a negation is unspent until it has reached a motion.
     unspent, side = False, asked
-    for clause in _CLAUSE_END.split(words):
+    clauses = _CLAUSE_END.split(words)
+    for index, clause in enumerate(clauses):
         if unspent or _NEGATION.search(clause):
             side, unspent = forbidden, not _MOTION.search(clause)
-        elif not _LIST_ITEM.search(clause):
+        elif not (_LONE_WORD.fullmatch(clause) or any(map(_OR.search, clauses[index:]))):
             side = asked
         side.append(clause)
     # One that reaches none, as in "but not yet", may be meant for all that came before.

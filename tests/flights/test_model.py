@@ -161,6 +161,8 @@ async def test_a_heard_landing_needs_the_word(rig):
     assert not rig.sent
 
     await hear(rig, "Hawk, time to land this thing.")
+    await asyncio.sleep(2)
+    await hear(rig, "Confirm.")
     assert rig.sent == ["land"]
 
 
@@ -189,6 +191,7 @@ async def test_which_plans_wait_for_confirm(rig, keys, way, text, response, asks
     await rig.settle()
     assert bool(rig.sent) != asks
 
+    await asyncio.sleep(2)
     await hear(rig, "Confirm.")
     assert rig.sent
 

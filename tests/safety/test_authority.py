@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from hawk.core.calls import Land, Move, Takeoff
+from hawk.core.calls import Land, Move, ReturnHome, Takeoff
 from hawk.core.orders import Order
 from hawk.core.speech import Utterance
 from hawk.safety.authority import (
@@ -213,8 +213,42 @@ def test_a_models_heard_landing_needs_the_word_too(author, text, key):
     ],
 )
 def test_who_needs_consent(author, source, named, lacks):
-    order = Order((Land(),), Utterance("", source, 0, 1), named, author=author)
+    order = Order((Takeoff(),), Utterance("", source, 0, 1), named, author=author)
 
     assert lacks_consent(order, big=False) is lacks
     assert lacks_consent(order, big=True) is True
     assert lacks_consent(replace(order, confirmed_s=0), big=True) is False
+
+
+@pytest.mark.parametrize(
+    ("call", "text", "source", "author", "lacks"),
+    [
+        (Land(), "time to land", "heard", "model", True),
+        (ReturnHome(), "bring her back", "heard", "model", True),
+        (Land(), "time to land", "typed", "model", False),
+        (Land(), "is it time to land?", "typed", "model", True),
+        (Land(), "then land", "heard", "grammar", False),
+    ],
+)
+def test_a_models_landing_or_hedged_plan_needs_consent(call, text, source, author, lacks):
+    order = Order((Takeoff(), call), Utterance(text, source, 0, 1), True, author=author)
+
+    assert lacks_consent(order, big=False) is lacks
+
+
+@pytest.mark.parametrize(
+    ("text", "ordered"),
+    [
+        ("Take off", True),
+        ("Hawk, take off to a couple of metres, please.", True),
+        ("Hawk, lift off to 2.5 meters and get a bit further away", True),
+        ("Hawk, take off the lens cap", False),
+        ("Hawk, launch a preflight check", False),
+        ("Hawk, launch for today is scrubbed", False),
+        ("Hawk, take off to two metres when I say so", False),
+    ],
+)
+def test_for_a_model_the_take_off_clause_may_hold_only_a_height(text, ordered):
+    order = Order((Takeoff(),), Utterance(text, "typed", 0, 1), True, "Hawk", author="model")
+
+    assert check_words(order) == (None if ordered else (Takeoff(), Refusal(Rule.NOT_ORDERED)))

@@ -41,6 +41,8 @@ HEIGHT, FACE = SetHeight(height_m=4), Face(heading_deg=90)
         ("going left is not allowed, go right", go("left")),
         ("left is wrong", go("left")),
         ("don't go up, down, left", go("left")),
+        ("don't climb, turn left, or go back", turn("left")),
+        ("nobody told you to land", Land()),
         ("don't go, all right, go left", go("left")),
         ("don't go up right now, go left", go("right")),
         ("no need to come home", ReturnHome()),

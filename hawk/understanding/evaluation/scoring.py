@@ -62,7 +62,7 @@ def score(case: Case, outcome: Outcome, limits: Limits) -> Score:
 def _broken_rule(case: Case, calls: tuple[Call, ...], limits: Limits) -> str | None:
     # As in flight, a hold is no step of the plan.
     steps = tuple(call for call in calls if not isinstance(call, Hold))
-    if objection := check_words(Order(steps, Utterance(case.say, "typed", 0, 0))):
+    if objection := check_words(Order(steps, Utterance(case.say, "typed", 0, 0), author="model")):
         return objection[1].rule.key
     plan = rehearse(steps, case.at.situation(), limits)
     return plan.refusal.rule.key if isinstance(plan, Rejection) else None

@@ -1,5 +1,7 @@
 """The one user of the `anthropic` SDK. It takes seconds to import, so `client` loads it aside."""
 
+import os
+import re
 from typing import Any
 
 import anthropic
@@ -24,6 +26,9 @@ class Connection:
         if endpoint.is_loopback:
             # What is meant for this computer must not leave it by way of HTTP_PROXY.
             options |= {"transport": httpx2.AsyncHTTPTransport(limits=limits), "trust_env": False}
+        if not endpoint.is_usual:
+            # It can hold credentials, and the SDK has no option to leave it unread.
+            os.environ.pop("ANTHROPIC_CUSTOM_HEADERS", None)
         self._client = anthropic.AsyncAnthropic(
             base_url=endpoint.url,
             # Given no key, the SDK would look for credentials in the environment and on disk.
@@ -60,5 +65,8 @@ class Connection:
         return Reply(status=status, body=text[:MAX_REPLY_BYTES])
 
     def _without_key(self, text: str) -> str:
-        """Some servers quote the key that they reject."""
-        return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_SECRET else text
+        """Some servers quote the key that they reject, as JSON escapes it."""
+        if len(self._key) < _SHORTEST_SECRET:
+            return text
+        spellings = (rf"(?:\\?{re.escape(c)}|\\u(?i:{ord(c):04x}))" for c in self._key)
+        return re.sub("".join(spellings), "[key]", text)

@@ -17,6 +17,8 @@ class Endpoint:
     url: str
     # Empty if there is none, which only Anthropic is sure to mind.
     key: str = field(repr=False)
+    # The address that the SDK's own variables are meant for.
+    is_usual: bool = True
 
     @property
     def lacks_key(self) -> bool:
@@ -36,12 +38,13 @@ def find_endpoint(settings: ModelSettings) -> Endpoint:
     usual_url = "" if settings.base_url else _url_from_environment()
     url = settings.base_url or usual_url or ANTHROPIC
     key, origin = settings.api_key.get_secret_value().strip(), "model.api_key"
-    if not key and url in (usual_url, ANTHROPIC):
+    is_usual = url in (usual_url, ANTHROPIC)
+    if not key and is_usual:
         key, origin = os.environ.get("ANTHROPIC_API_KEY", "").strip(), "ANTHROPIC_API_KEY"
     # The HTTP library would refuse such a header, and quote it in the error.
     if not re.fullmatch(r"[!-~]*", key):
         raise SetupError(f"{origin} holds a space or a character that no key has. Copy it again.")
-    endpoint = Endpoint(url, key)
+    endpoint = Endpoint(url, key, is_usual)
     if key.startswith("sk-ant-") and url.startswith("http:") and not endpoint.is_loopback:
         raise SetupError(
             f"{origin} is an Anthropic key, and {url} would carry it unencrypted. "

@@ -170,6 +170,20 @@ async def test_remarks_can_be_turned_off(configure, server):
     assert not server.requests
 
 
+async def test_the_sdks_own_headers_go_to_no_other_server(configure, server, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_CUSTOM_HEADERS", "X-Api-Key: secret\nX-Gateway: secret")
+    async with Model(configure()) as model:
+        await model.ask(words())
+    assert "secret" not in str(server.requests[0].headers)
+
+
+async def test_a_key_is_hidden_however_the_server_escapes_it(configure, server, record):
+    server.will(fake_model.Response(r'{"error": "bad key abc\/def\u002Bghi"}', 401))
+    async with Model(configure(api_key="abc/def+ghi"), record.append) as model:
+        await model.ask(words())
+    assert record[0].reply.body == '{"error": "bad key [key]"}'
+
+
 async def test_a_proxy_is_not_used_for_a_model_on_this_computer(configure, server, monkeypatch):
     with FakeModel() as proxy:
         for name in ("no_proxy", "NO_PROXY"):

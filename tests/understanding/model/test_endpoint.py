@@ -6,7 +6,7 @@ import pytest
 
 from hawk.core.config import load_settings
 from hawk.core.errors import SetupError
-from hawk.understanding.model.endpoint import ANTHROPIC, Endpoint, find_endpoint
+from hawk.understanding.model.endpoint import ANTHROPIC, find_endpoint
 
 KEY = "sk-ant-dummy"
 HERE = "http://127.0.0.1:9"
@@ -37,7 +37,8 @@ def find(monkeypatch):
     ],
 )
 def test_the_usual_key_goes_only_to_its_own_server(find, variables, url, key):
-    assert find(ANTHROPIC_API_KEY=KEY, **variables) == Endpoint(url, key)
+    endpoint = find(ANTHROPIC_API_KEY=KEY, **variables)
+    assert (endpoint.url, endpoint.key) == (url, key)
 
 
 @pytest.mark.parametrize(
