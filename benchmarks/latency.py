@@ -158,7 +158,7 @@ def _load(case: str, rig: Rig, real: recordings.Recordings):
     """Keeps one of Hawk's own workers flat out."""
     whisper, talk = rig.ears.whisper, np.concatenate(real.talk[:2])
     if "Whisper" in case:
-        worker = rig.daemon.listener._transcriber
+        worker = rig.daemon.listener._transcriber.thread
         return _busy(worker, lambda: whisper.decode(whisper.encode(talk), 8, prompted=True))
     if "Piper" in case:
         worker = rig.daemon.announcer._speaker._synthesis_thread

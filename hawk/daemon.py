@@ -111,7 +111,7 @@ async def running(setup: Setup) -> AsyncIterator[Daemon]:
         aircraft = Aircraft(link, settings.limits, bus, switch)
         flight.callback(aircraft.close)
         copilot = Copilot(aircraft, grammar, settings.copilot, bus, model)
-        if model:
+        if model and not model.absence:
             # Now, so that the SDK loads while the aircraft gets ready and no order can be waiting.
             warming = asyncio.create_task(model.keep_warm(copilot.adviser.note_health))
             flight.push_async_callback(_end, warming)
@@ -123,6 +123,9 @@ async def running(setup: Setup) -> AsyncIterator[Daemon]:
                     microphone = _microphone(settings, bus, listener)
                     sound.callback(microphone.close)
                     await _start_microphone(microphone, aircraft, announcer)
+                if model and model.absence:
+                    # Not sooner, or Hawk's voice would make a silent microphone seem to work.
+                    copilot.adviser.note_health(model.absence)
                 bus.emit(Noted(topic="ready" if ready else "not_ready"))
                 yield Daemon(
                     bus, wire, link, log, aircraft, copilot, announcer, listener, inject, button
@@ -241,6 +244,7 @@ def _microphone(settings: Settings, bus: Bus, listener: "Listener") -> "Micropho
         listener.feed_threadsafe,
         on_health=on_health,
         on_clipping=lambda: bus.emit(Warned(concern="clipping", raised=True)),
+        on_gap=listener.gap_threadsafe,
     )
     return microphone
 

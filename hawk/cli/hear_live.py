@@ -51,6 +51,7 @@ async def hear_live(settings: Settings, *, as_json: bool) -> None:
         on_samples,
         on_health=lambda _: warn(_CONDITIONS[microphone.condition]),
         on_clipping=lambda: warn("The microphone is clipping. Turn its gain down."),
+        on_gap=lambda: listener.gap_threadsafe() if listener else None,
     )
     with closing(microphone):
         # Before the model, so that nobody waits for a download only to be told of no microphone.

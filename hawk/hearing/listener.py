@@ -8,7 +8,6 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
@@ -17,9 +16,11 @@ from hawk.core.speech import SAMPLE_RATE_HZ, Utterance
 from hawk.hearing.backlog import Backlog
 from hawk.hearing.endpointing import Clip, Endpointer, Sound, Talking
 from hawk.hearing.glimpses import Glimpse
+from hawk.hearing.outbox import Outbox
 from hawk.hearing.recogniser import Foresight, Recogniser, Transcript
 from hawk.hearing.samples import Samples, to_pcm
 from hawk.hearing.whisper import Whisper
+from hawk.hearing.worker import Worker
 
 MAX_WAITING_CLIPS = 4
 # Sound that stops arriving in mid-speech must not leave the pilot "talking" for ever.
@@ -32,7 +33,7 @@ log = logging.getLogger(__name__)
 
 
 class Listener:
-    """Build it inside the running loop. Only `feed_threadsafe` may be called from elsewhere.
+    """Build it inside the running loop. Only the `_threadsafe` methods are for other threads.
 
     Speech that is lost, to an overload or a failed decode, comes out as an empty fragment.
     """
@@ -53,11 +54,12 @@ class Listener:
         self._on_speech = on_speech
         self._on_health = on_health
         self._healthy = True
-        self._overdue: asyncio.TimerHandle | None = None
+        self._taking_sound = True
         self._endpointer = Endpointer(settings)
-        self._transcriber = ThreadPoolExecutor(1, "whisper")
-        self._spotter = ThreadPoolExecutor(1, "spotter")
+        self._transcriber = Worker("whisper", self._check_health)
+        self._spotter = Worker("spotter", self._check_health)
         self._backlog = Backlog()
+        self._outbox = Outbox(foresight)
         # Utterances that have ended, oldest first.
         self._waiting: deque[Clip] = deque()
         self._decoding: Clip | None = None
@@ -65,7 +67,6 @@ class Listener:
         self._guess: tuple[Clip, Utterance] | None = None
         # Glimpses overlap, so on a slow computer the newest stand for the rest.
         self._glimpses: deque[Glimpse] = deque(maxlen=2)
-        self._spotting = False
         # The starts of the utterances in which a stop has been heard early.
         self._stopped_in_s: deque[float] = deque(maxlen=MAX_WAITING_CLIPS + 2)
         self._stall: asyncio.TimerHandle | None = None
@@ -75,7 +76,7 @@ class Listener:
     @property
     def busy(self) -> bool:
         """Speech is open, or awaits its decode."""
-        working = self._decoding is not None or self._spotting or self._untold > 0
+        working = self._transcriber.busy or self._spotter.busy or self._untold > 0
         return not self._closed and (self._endpointer.talking or working)
 
     def feed(self, samples: Samples) -> None:
@@ -87,26 +88,42 @@ class Listener:
         if not self._closed and self._backlog.add(samples.copy(), self._loop.time()):
             self._loop.call_soon_threadsafe(self._catch_up)
 
+    def gap_threadsafe(self) -> None:
+        """Sound was lost between the last block fed and the next. Late sound is not lost."""
+        self._backlog.mark_gap()
+
     def close(self) -> None:
         self._closed = True
         if self._stall:
             self._stall.cancel()
-        self._transcriber.shutdown(wait=False)
-        self._spotter.shutdown(wait=False)
+        self._transcriber.close()
+        self._spotter.close()
 
     def _catch_up(self) -> None:
+        if self._closed:
+            return
         blocks, overflowed = self._backlog.take()
-        if overflowed and not self._closed:
-            lost_s = blocks[0][1]
+        if overflowed:
+            lost_s = blocks[0].captured_s
             self._sound_lost()
-            self._tell(self._on_utterance, Utterance("", "heard", lost_s, lost_s, fragment=True))
-        for samples, captured_s in blocks:
-            self._hear(samples, captured_s)
+            self._deliver(Utterance("", "heard", lost_s, lost_s, fragment=True))
+        for block in blocks:
+            if block.after_gap:
+                self._sound_lost()
+            self._hear(block.samples, block.captured_s)
 
     def _hear(self, samples: Samples, captured_s: float) -> None:
         if self._closed:
             return
-        self._handle(self._endpointer.feed(samples, captured_s))
+        try:
+            self._handle(self._endpointer.feed(samples, captured_s))
+            self._taking_sound = True
+        except Exception:
+            if self._taking_sound:
+                log.exception("Sound could not be taken in")
+            self._taking_sound = False
+            self._sound_lost()
+        self._check_health()
         if self._stall:
             self._stall.cancel()
         if self._endpointer.talking:
@@ -120,7 +137,8 @@ class Listener:
             match sound:
                 case Talking(now):
                     self._tell(self._on_speech, now)
-                case Glimpse() if self._recogniser.is_worth_a_look(sound):
+                # A clip that awaits its decode may be a move, and so something to stop.
+                case Glimpse() if self._waiting or self._recogniser.is_worth_a_look(sound):
                     self._glimpses.append(sound)
                 case Clip():
                     self._waiting.append(sound)
@@ -144,22 +162,16 @@ class Listener:
         self._wanted = clip
         if clip and clip is not guessed and not self._decoding:
             self._decoding = clip
-            patience_s = HUNG_S + len(clip.samples) / SAMPLE_RATE_HZ
-            self._overdue = self._loop.call_later(patience_s, self._set_healthy, False)
-            self._loop.run_in_executor(
-                self._transcriber, self._recogniser.guess, clip, lambda: self._wanted is clip
-            ).add_done_callback(partial(self._transcribed, clip))
+            lost: Transcript | None = Transcript(_lost(clip), "unclear")
+            self._transcriber.start(
+                partial(self._recogniser.guess, clip, lambda: self._wanted is clip),
+                _patience_s(clip.samples),
+                partial(self._transcribed, clip),
+                if_failed=lost,
+            )
 
-    def _transcribed(self, clip: Clip, outcome: asyncio.Future[Transcript | None]) -> None:
+    def _transcribed(self, clip: Clip, transcript: Transcript | None) -> None:
         self._decoding = None
-        if self._overdue:
-            self._overdue.cancel()
-        if error := outcome.exception():
-            log.error("An utterance could not be decoded", exc_info=error)
-        if self._closed:
-            return
-        self._set_healthy(not error)
-        transcript = Transcript(_lost(clip), "unclear") if error else outcome.result()
         if transcript is None:
             self._transcribe_next()
             return
@@ -170,19 +182,14 @@ class Listener:
         self._handle(ended)
 
     def _spot_next(self) -> None:
-        if self._glimpses and not self._spotting:
-            self._spotting = True
-            self._loop.run_in_executor(
-                self._spotter, self._recogniser.spot, self._glimpses.popleft()
-            ).add_done_callback(self._spotted)
+        if self._glimpses and not self._spotter.busy:
+            glimpse = self._glimpses.popleft()
+            search = partial(self._recogniser.spot, glimpse)
+            self._spotter.start(search, _patience_s(glimpse.samples), self._spotted, if_failed=None)
 
-    def _spotted(self, outcome: asyncio.Future[Utterance | None]) -> None:
-        self._spotting = False
-        if error := outcome.exception():
-            log.error("The search for a stop failed", exc_info=error)
-        if not self._closed:
-            self._deliver(None if error else outcome.result())
-            self._spot_next()
+    def _spotted(self, stop: Utterance | None) -> None:
+        self._deliver(stop)
+        self._spot_next()
 
     def _deliver(self, words: Utterance | None) -> None:
         if words is None:
@@ -191,11 +198,15 @@ class Listener:
             self._stopped_in_s.append(words.started_s)
         elif words.started_s in self._stopped_in_s:
             words = self._recogniser.after_stop(words)
-        self._tell(self._on_utterance, words)
+        # Until it is decoded, a finished "Abort!" is only a pause.
+        more_waiting = bool(self._waiting or self._endpointer.paused)
+        for ready in self._outbox.put(words, more_waiting=more_waiting):
+            self._tell(self._on_utterance, ready)
 
-    def _set_healthy(self, healthy: bool) -> None:
+    def _check_health(self) -> None:
         """A pilot who is not being heard needs to know it, before trying to say "stop"."""
-        if healthy != self._healthy and not self._closed:
+        healthy = self._taking_sound and self._transcriber.healthy and self._spotter.healthy
+        if healthy != self._healthy:
             self._healthy = healthy
             self._on_health(healthy)
 
@@ -209,6 +220,10 @@ class Listener:
                 callback(news)
 
         self._loop.call_soon(tell)
+
+
+def _patience_s(samples: Samples) -> float:
+    return HUNG_S + len(samples) / SAMPLE_RATE_HZ
 
 
 def _lost(clip: Clip) -> Utterance:

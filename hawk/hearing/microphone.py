@@ -11,7 +11,7 @@ from hawk.core.settings import HearingSettings
 from hawk.hearing.level import Level
 from hawk.hearing.samples import Downmix, Samples
 from hawk.sound.device import Device
-from hawk.sound.protocol import Format
+from hawk.sound.protocol import BLOCK, Format
 from hawk.sound.stream import Stream
 
 WATCH_INTERVAL_S = 0.1
@@ -25,6 +25,8 @@ Condition = Literal["working", "silent", "dead"]
 class Microphone:
     """Build it inside the running loop. `on_samples` is called on the audio thread.
 
+    So is `on_gap`, just before the first samples after any that are known to be lost.
+
     The others are called on the loop: `on_health` at each change of `condition`, and
     `on_clipping` once at most.
     """
@@ -35,11 +37,13 @@ class Microphone:
         on_samples: Callable[[Samples], None],
         on_health: Callable[[bool], None],
         on_clipping: Callable[[], None] = lambda: None,
+        on_gap: Callable[[], None] = lambda: None,
     ) -> None:
         self._loop = asyncio.get_running_loop()
         self._on_samples = on_samples
         self._on_health = on_health
         self._on_clipping = on_clipping
+        self._on_gap = on_gap
         self._device = Device("microphone", settings.device, self._capture, self._in_doubt)
         self._downmix: tuple[Stream, Downmix] | None = None
         self._converting = threading.Lock()
@@ -72,11 +76,17 @@ class Microphone:
 
     def _capture(self, stream: Stream, message: bytes) -> None:
         _, rate_hz, channels, _ = stream.format
-        block = np.frombuffer(message, np.float32).reshape(-1, channels)
+        (overflowed,) = BLOCK.unpack_from(message)
+        block = np.frombuffer(message, np.float32, offset=BLOCK.size).reshape(-1, channels)
         with self._converting:
             if self._closed:
                 return
-            if self._downmix is None or self._downmix[0] is not stream:
+            reopened = self._downmix is not None and self._downmix[0] is not stream
+            # A gated microphone is exchanged in every long silence, and that loses nothing.
+            still_silent = self._in_doubt() and not block.any()
+            if overflowed or stream.revived or (reopened and not still_silent):
+                self._on_gap()
+            if self._downmix is None or reopened:
                 self._downmix, self._stream_zeros_s = (stream, Downmix(rate_hz, channels)), 0.0
             samples = self._downmix[1].convert(block)
         self._on_samples(samples)

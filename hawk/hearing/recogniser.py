@@ -8,7 +8,15 @@ from hawk.core.speech import SAMPLE_RATE_HZ, Ending, Utterance
 from hawk.hearing.endpointing import Clip
 from hawk.hearing.glimpses import Glimpse
 from hawk.hearing.samples import to_pcm
-from hawk.hearing.transcript import Decode, believe, rivals, shaky, with_name, without_loop
+from hawk.hearing.transcript import (
+    STOP_WORD,
+    Decode,
+    believe,
+    rivals,
+    shaky,
+    with_name,
+    without_loop,
+)
 from hawk.hearing.whisper import Encoded, Whisper
 
 # Enough to stop at once, whatever the rest of the utterance turns out to be.
@@ -117,6 +125,12 @@ class Recogniser:
         return replace(guess, early=True) if urgent else None
 
     def after_stop(self, words: Utterance) -> Utterance:
-        """A stop was heard in these words. If the transcript has lost it, nothing else may fly."""
-        kept = self._foresight.mentions_stop(words.text)
+        """A stop or a "no" was heard in these words. If the transcript has lost it, none may fly.
+
+        A transcript that keeps its "no" is left to the copilot, since that may be Hawk's own.
+        """
+        # A mention is not enough: the "hover" of "go up and hover" would stand for a lost "stop".
+        foresight, text = self._foresight, words.text
+        # In "creep forward until I say stop", the grammar has a place for the word itself.
+        kept = foresight.interrupts(text) or (foresight.moves(text) and STOP_WORD.search(text))
         return words if kept else replace(words, sounds_like_stop=True)

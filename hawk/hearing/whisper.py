@@ -24,6 +24,7 @@ SHORTEST_WINDOW_S = 10
 GLIMPSE_WINDOW_S = 2
 # Enough for "Hawk, stop", and for a glimpse full of talk.
 SHORT_TOKENS, GLIMPSE_TOKENS = 3, 5
+WORTH_CHECKING, LEAST_UNPROMPTED = 0.2, 0.002
 # Fast speech with its punctuation is about six tokens a second. The cap bounds a loop's cost.
 BASE_TOKENS = 16
 TOKENS_PER_S = 8
@@ -135,7 +136,15 @@ class Whisper:
         """How likely "stop" is to be one of the first few words, even if another is likelier."""
         encoded = self.encode(samples, GLIMPSE_WINDOW_S)
         max_tokens = SHORT_TOKENS if short else GLIMPSE_TOKENS
-        _, _, probabilities = self._generate(encoded, self._glimpse_prompted, max_tokens)
+        probability = self._chance_of_stop(encoded, self._glimpse_prompted, max_tokens)
+        if short or probability < WORTH_CHECKING:
+            return probability
+        # Where talk is cut in mid-word, Hawk's own included, the prompt alone can suggest it.
+        unprompted = self._chance_of_stop(encoded, self._unprompted, max_tokens)
+        return probability if unprompted >= LEAST_UNPROMPTED else unprompted
+
+    def _chance_of_stop(self, encoded: Encoded, prompt: list[int], max_tokens: int) -> float:
+        _, _, probabilities = self._generate(encoded, prompt, max_tokens)
         return max((float(step[self._stop_ids].sum()) for step in probabilities), default=0.0)
 
     def _prompt(self, text: str) -> list[int]:

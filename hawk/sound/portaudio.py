@@ -17,7 +17,7 @@ from typing import Any, cast
 from hawk.core.errors import SetupError
 from hawk.core.speech import SAMPLE_RATE_HZ
 from hawk.sound.choice import ROLES, find_device, import_sounddevice, is_same_device
-from hawk.sound.protocol import REPORT, SAMPLE_BYTES, SOUND, Format, Kind
+from hawk.sound.protocol import BLOCK, REPORT, SAMPLE_BYTES, SOUND, Format, Kind
 
 CAPTURE_BLOCK_S = 0.032
 PLAYBACK_BLOCK_S = 0.02
@@ -99,15 +99,20 @@ def _capture(sounddevice: Any, device: Any, write: Write) -> tuple[Any, Format]:
     except sounddevice.PortAudioError:
         rate_hz = device["default_samplerate"]
     frames = round(rate_hz * CAPTURE_BLOCK_S)
+
+    def take(block: Any, _frames: int, _times: object, status: Any) -> None:
+        write(BLOCK.pack(status.input_overflow) + bytes(block))
+
     stream = sounddevice.RawInputStream(
         device=device["index"],
         samplerate=rate_hz,
         channels=channels,
         blocksize=frames,
         dtype="float32",
-        callback=lambda block, *_: write(bytes(block)),
+        callback=take,
     )
-    return stream, Format(device["name"], rate_hz, channels, frames * channels * SAMPLE_BYTES)
+    message_bytes = BLOCK.size + frames * channels * SAMPLE_BYTES
+    return stream, Format(device["name"], rate_hz, channels, message_bytes)
 
 
 def _playback(sounddevice: Any, device: Any, sounds: Sounds, write: Write) -> tuple[Any, Format]:

@@ -34,6 +34,8 @@ class Stream:
         self._to_device, self._from_device = self._process.stdin, self._process.stdout
         self._heard_s = time.monotonic()
         self._closed = False
+        # The message now being delivered is the first since the stream was dead.
+        self.revived = False
 
     @property
     def alive(self) -> bool:
@@ -87,6 +89,7 @@ class Stream:
         size = self.format.message_bytes
         try:
             while len(message := self._from_device.read(size)) == size and not self.beyond_hope:
+                self.revived = not self.alive
                 self._heard_s = time.monotonic()
                 on_message(self, message)
         finally:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,10 @@ CALL_OUT_PATIENCE_S = 2.0
 # Long enough for the rest of an order. Noise that passes for talk cannot keep Hawk quiet longer.
 PILOT_PATIENCE_S = 1.5
 WATCH_INTERVAL_S = 0.25
+# Synthesis or playback that outlasts its speech by this much has hung.
+HUNG_S = 2.5
+SPEECH_S_PER_CHARACTER = 0.1
+TRIAL_SILENCE_S = 0.02
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +42,8 @@ class _Turn:
     # Set once the line can no longer be said whole. It also stops the playback thread.
     cut: threading.Event = field(default_factory=threading.Event)
     patient: bool = False
+    # Lines with the same words that were dropped while this one was being spoken.
+    dropped_copies: list["_Turn"] = field(default_factory=list)
 
 
 class Speaker:
@@ -72,6 +79,10 @@ class Speaker:
         # While this runs, no line starts over the pilot.
         self._giving_way: asyncio.TimerHandle | None = None
         self._healthy = True
+        self._due_s: dict[asyncio.Future[Any], float] = {}
+        # Only this sentence can show that the voice works again: another may be from the cache.
+        self._failed_sentence: str | None = None
+        self._playback_failed = False
         self._closed = False
         self._watch = self._loop.call_later(WATCH_INTERVAL_S, self._check_health)
 
@@ -144,10 +155,10 @@ class Speaker:
         self._watch.cancel()
         if self._making:
             self._making[1].set()
-        for turn in self._turns():
+        turns, self._speaking, self._waiting = self._turns(), None, []
+        for turn in turns:
             turn.cut.set()
             self._end(turn, completed=False)
-        self._speaking, self._waiting = None, []
         self._output.close()
         self._synthesis_thread.shutdown(wait=False)
         self._playback_thread.shutdown(wait=False)
@@ -188,7 +199,13 @@ class Speaker:
             self._unended_lines -= 1
             self._on_end(turn.line, completed)
 
+        if self._speaking and self._speaking.line.text == turn.line.text:
+            # Ends are told apart only by their words, so this would pass for the other's.
+            self._speaking.dropped_copies.append(turn)
+            return
         self._loop.call_soon(report)
+        for copy in turn.dropped_copies:
+            self._end(copy, completed=False)
 
     def _advance(self) -> None:
         if not self._closed:
@@ -221,15 +238,19 @@ class Speaker:
 
     def _play(self, turn: _Turn, samples: Samples) -> None:
         if not self._closed:
-            self._loop.run_in_executor(
-                self._playback_thread, self._output.play, samples, turn.cut
-            ).add_done_callback(partial(self._played, turn))
+            self._start_playback(samples, turn.cut).add_done_callback(partial(self._played, turn))
+
+    def _start_playback(self, samples: Samples, cut: threading.Event) -> asyncio.Future[bool]:
+        job = self._loop.run_in_executor(self._playback_thread, self._output.play, samples, cut)
+        self._watch_job(job, len(samples) / self._piper.sample_rate_hz)
+        return job
 
     def _played(self, turn: _Turn, playback: asyncio.Future[bool]) -> None:
         self._playing = False
         if error := playback.exception():
             log.error("Could not play %r", turn.line.text, exc_info=error)
         if error or not playback.result():
+            self._playback_failed |= bool(error) or not turn.cut.is_set()
             self._cut(turn)
         self._advance()
 
@@ -242,9 +263,11 @@ class Speaker:
                 interrupt.set()
         elif wanted is not None:
             self._making = wanted, Interrupt()
-            self._loop.run_in_executor(
+            job = self._loop.run_in_executor(
                 self._synthesis_thread, self._piper.sentence, *self._making
-            ).add_done_callback(partial(self._made, *self._making))
+            )
+            self._watch_job(job, len(wanted) * SPEECH_S_PER_CHARACTER)
+            job.add_done_callback(partial(self._made, *self._making))
 
     def _made(self, sentence: str, interrupt: Interrupt, result: asyncio.Future[Samples]) -> None:
         self._making = None
@@ -253,8 +276,11 @@ class Speaker:
         if not (error and interrupt.is_set()):
             if sentence in self._to_prepare:
                 self._to_prepare.remove(sentence)
-            if error:
+            if sentence == self._failed_sentence:
+                self._failed_sentence = sentence if error else None
+            elif error:
                 log.error("Could not synthesise %r", sentence, exc_info=error)
+                self._failed_sentence = sentence
             for turn in self._turns():
                 if turn.unmade and turn.unmade[0] == sentence:
                     turn.unmade.popleft()
@@ -264,8 +290,31 @@ class Speaker:
                         turn.unplayed.append(result.result())
         self._advance()
 
+    def _watch_job(self, job: asyncio.Future[Any], speech_s: float) -> None:
+        self._due_s[job] = self._loop.time() + speech_s + HUNG_S
+        job.add_done_callback(self._due_s.pop)
+
     def _check_health(self) -> None:
         self._watch = self._loop.call_later(WATCH_INTERVAL_S, self._check_health)
-        if self._output.alive != self._healthy:
-            self._healthy = not self._healthy
-            self._on_health(self._healthy)
+        now_s = self._loop.time()
+        hung = any(now_s > due_s and not job.done() for job, due_s in self._due_s.items())
+        failed = self._playback_failed or self._failed_sentence is not None
+        healthy = self._output.alive and not (hung or failed)
+        if healthy != self._healthy:
+            self._healthy = healthy
+            self._on_health(healthy)
+        self._try_again()
+
+    def _try_again(self) -> None:
+        """Unprompted, since a lost speaker blocks take-off and Hawk may have nothing to say."""
+        if self._failed_sentence is not None:
+            self.prepare([self._failed_sentence])
+        if self._playback_failed and not self._playing:
+            self._playing = True
+            silence = np.zeros(round(TRIAL_SILENCE_S * self._piper.sample_rate_hz), np.float32)
+            self._start_playback(silence, threading.Event()).add_done_callback(self._tried_playback)
+
+    def _tried_playback(self, playback: asyncio.Future[bool]) -> None:
+        self._playing = False
+        self._playback_failed = bool(playback.exception()) or not playback.result()
+        self._advance()

@@ -156,7 +156,7 @@ async def test_a_stop_is_heard_while_the_transcriber_is_stuck(ears, pilot_voice)
     await until(lambda: ears.early)
     assert (ears.early[0].sounds_like_stop, ears.heard) == (True, [])
     released.set()
-    assert await ears.outcome() == [("go forward 3 meters", False), ("hawk stop", False)]
+    assert await ears.outcome() == [("hawk stop", False), ("go forward 3 meters", False)]
 
 
 @pytest.mark.parametrize("moving", [True, False])
@@ -166,7 +166,7 @@ async def test_talk_that_never_pauses_is_searched_for_a_stop_in_a_move(ears, pil
     speech = np.concatenate([trimmed(spoken(pilot_voice, line)) for line in lines])
     for block in np.array_split(speech, len(speech) // 2000):
         ears.listener.feed(block)
-        await until(lambda: not ears.listener._spotting)
+        await until(lambda: not ears.listener._spotter.busy)
     await asyncio.sleep(0)
     assert ears.talking == [True]
     assert (bool(ears.early), ears.heard) == (moving, [])

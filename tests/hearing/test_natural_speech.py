@@ -9,7 +9,9 @@ from benchmarks.recordings import Recordings, in_noise, padded, trimmed
 from hawk.copilot.attention import interpret
 from hawk.copilot.foresight import Foresight
 from hawk.core.calls import Creep, Hold, Move, Takeoff, Yaw
+from hawk.hearing.glimpses import GLIMPSE_FRAMES
 from hawk.hearing.offline import hear
+from hawk.hearing.whisper import WORTH_CHECKING
 from hawk.understanding.grammar import Grammar
 from hawk.voice.wording import FIXED_PHRASES
 from tests.audio import silence, spoken
@@ -74,6 +76,13 @@ def test_no_line_of_hawks_is_a_clear_stop(whisper, settings, pilot_voice):
     for line in FIXED_PHRASES:
         heard = hear([spoken(pilot_voice, line)], whisper, settings.hearing, alert)
         assert not [w for w in heard if w.sounds_like_stop and w.text == "Stop."], line
+
+
+def test_hawks_voice_cut_in_mid_word_is_no_stop(whisper, pilot_voice):
+    line = spoken(pilot_voice, "I have no key for the model, so plain orders only.")
+    ends = range(len(line) // 2, len(line), 512)
+    glimpses = (line[end - GLIMPSE_FRAMES * 512 : end] for end in ends)
+    assert max(whisper.stop_probability(each, short=False) for each in glimpses) < WORTH_CHECKING
 
 
 def test_real_stops_are_heard_through_rotors(calls, real):

@@ -228,3 +228,46 @@ async def test_silent_output_takes_as_long_as_the_speech(pilot_voice):
     assert await mouth.finish() == [(NORMAL, False), (URGENT, True)]
     mouth.speaker.close()
     assert loop.time() - started_s >= len(samples) / pilot_voice.sample_rate_hz
+
+
+@pytest.mark.parametrize("part", ["sentence", "play"])
+@pytest.mark.parametrize("fault", ["fails", "hangs"])
+async def test_a_voice_that_fails_or_hangs_is_lost_and_recovers_unprompted(
+    mouth, pilot_voice, monkeypatch, part, fault
+):
+    owner, released = mouth.output if part == "play" else pilot_voice, threading.Event()
+    work = getattr(owner, part)
+    broken = {"fails": lambda *_: 1 / 0, "hangs": lambda *given: released.wait(60) and work(*given)}
+    list(pilot_voice.say(URGENT.text))
+    with monkeypatch.context() as patch:
+        patch.setattr(speaker_module, "HUNG_S", 0)
+        patch.setattr(owner, part, broken[fault])
+        mouth.speaker.say(URGENT)
+        await until(lambda: mouth.health == [False])
+    released.set()
+    await until(lambda: mouth.health == [False, True])
+
+
+async def test_a_cached_sentence_does_not_show_that_the_voice_works(
+    mouth, pilot_voice, monkeypatch
+):
+    [cached] = pilot_voice.say(URGENT.text)
+    monkeypatch.setattr(pilot_voice, "sentence", lambda text, _: {URGENT.text: cached}[text])
+    mouth.speaker.say(NORMAL)
+    await until(lambda: mouth.health)
+    mouth.speaker.say(URGENT)
+    assert await mouth.finish() == [(NORMAL, False), (URGENT, True)]
+    mouth.speaker._check_health()
+    assert mouth.health == [False]
+
+
+@pytest.mark.parametrize("closes", [False, True])
+async def test_a_dropped_copy_does_not_end_before_the_line_that_is_being_spoken(mouth, closes):
+    await mouth.hold(URGENT)
+    mouth.speaker.say(URGENT)
+    mouth.speaker.say(URGENT)
+    await asyncio.sleep(0)
+    assert mouth.ends == []
+    if closes:
+        mouth.speaker.close()
+    assert await mouth.finish() == [(URGENT, not closes), (URGENT, False), (URGENT, not closes)]
