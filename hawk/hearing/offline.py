@@ -15,7 +15,9 @@ def hear(
     blocks: Iterable[Samples], whisper: Whisper, settings: HearingSettings, foresight: Foresight
 ) -> Iterator[Utterance]:
     """Each whole utterance, as live hearing would give it, timed from the start of the audio."""
-    endpointer, recogniser = Endpointer(settings, live=False), Recogniser(whisper, foresight)
+    # With something to stop, every pause is decoded, since it may follow a "no".
+    endpointer = Endpointer(settings, live=foresight.alert)
+    recogniser = Recogniser(whisper, foresight)
     guesses: dict[Clip, Utterance] = {}
     stopped_in_s = None
 
