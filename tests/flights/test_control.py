@@ -32,7 +32,8 @@ async def hand_back(rig):
 async def test_land_selected_during_take_off_ends_in_a_landing(rig, firmware, after_s):
     rig.radio.lose("COMMAND_ACK")
     rig.type("take off then go forward 3 metres")
-    await rig.until(lambda: "takeoff" in rig.sent)
+    # A switch that reaches PX4 before the Takeoff does is a race that docs/safety.md admits.
+    await rig.until(lambda: rig.truth.mode == "takeoff")
     await asyncio.sleep(after_s)
     rig.vehicle.select_mode("land")
     await rig.until(lambda: not rig.truth.armed)
