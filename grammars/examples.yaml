@@ -37,6 +37,7 @@ takeoff 2:
   - take off 2 metres high
   - lift off to a height of two metres
 takeoff 3:
+  - Hawk, take off the 3 meters.
   - take off and hover at three metres
   - Hawk, take off, then hold at 3 meters.
   - take off up to 3 metres
@@ -361,7 +362,7 @@ creep left 1:
   - move slowly left 1 m
   - go left very slowly for one metre
   - go left a metre, gently
-creep back: [creep backwards]
+creep back: [creep backwards, Breathe back.]
 creep north 0.5: [creep north half a metre]
 
 # ---- Turns

@@ -133,11 +133,11 @@ rewrites:
 
   # Mishearings that cannot be ordinary speech or another order
   - ["foreword", "forward"]
-  - ["take off the two metres", "take off to two metres"]
+  - ['take off the(?= \S+ metres)', "take off to"]
   - ["we turn home", "return home"]
   - ["term (left|right)", 'turn \1']
   - ["(turn|yaw|you'll|you will) write", '\1 right']
   - ['good (?:down|done)(?= \S+ metres)', "go down"]
   - ["(?:crete|crepe|creepe) (forward|back|backward|left|right)", 'creep \1']
-  - ["breathe (forward|backward|left)", 'creep \1']
+  - ["breathe (forward|back|backward|left)", 'creep \1']
   - ["(?:cline|clime) to", "climb to"]

@@ -69,7 +69,9 @@ class Copilot:
         self._remarker = Remarker(model, bus) if model and not model.absence else None
         self._exchange_s = self._early_stop_s = -math.inf
         self.foresight = Foresight(
-            grammar, lambda: self._executor.moving or self.adviser.busy or self._own_voice.speaking
+            grammar,
+            alert=lambda: self._executor.moving or self.adviser.busy or self._own_voice.speaking,
+            hawk_audible=lambda: self._own_voice.speaking and not settings.headset,
         )
 
     def hear(self, words: Utterance) -> None:

@@ -11,14 +11,24 @@ from hawk.understanding.reading import Amount, Confirm, Meaning, Orders, Unfinis
 
 
 class Foresight:
-    def __init__(self, grammar: Grammar, alert: Callable[[], bool] = lambda: False) -> None:
+    def __init__(
+        self,
+        grammar: Grammar,
+        alert: Callable[[], bool] = lambda: False,
+        hawk_audible: Callable[[], bool] = lambda: False,
+    ) -> None:
         self._grammar = grammar
         self._alert = alert
+        self._hawk_audible = hawk_audible
         self._read = grammar.read
 
     @property
     def alert(self) -> bool:
         return self._alert()
+
+    @property
+    def hawk_audible(self) -> bool:
+        return self._hawk_audible()
 
     def understands(self, text: str) -> bool:
         reading = self._read(text)

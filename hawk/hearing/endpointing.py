@@ -89,6 +89,9 @@ class Endpointer:
         # The clip of the pause that is now going on.
         self.paused: Clip | None = None
         self.talking = False
+        # Hawk's own voice can reach the microphone just now.
+        self.hawk_audible = False
+        self._over_hawk = False
 
     def feed(self, samples: Samples, captured_s: float) -> Iterator[Sound]:
         """`captured_s` is the time of the last sample. Lazy, so that `settle` can come between."""
@@ -140,6 +143,7 @@ class Endpointer:
             self._frames_in_doubt = max(0, self._frames_in_doubt - 1)
             return []
         self.talking, self._fragment = True, self._frames_in_doubt > 0
+        self._over_hawk = False
         self._spoken_frames, self._quiet_frames, self._frames_in_doubt = 1, 0, 0
         self._started_s, self._ended_s = frame_end_s - FRAME_S, frame_end_s
         return [Talking(True)]
@@ -148,8 +152,9 @@ class Endpointer:
         self._quiet_frames += 1
         guessable = self._is_speech and self._spoken_frames < LONGEST_GUESS_FRAMES
         if self._quiet_frames == PAUSE_FRAMES and guessable:
-            # Until its words are known, more may follow.
-            self.paused, self._ending = self._clip(), "open"
+            # Until its words are known, more may follow. But speech over Hawk's voice is no
+            # order, and on a slow computer it would swallow the pilot's answer.
+            self.paused, self._ending = self._clip(), "unclear" if self._over_hawk else "open"
         if self._quiet_frames == self._told_frames and self.paused:
             return [Pause(self.paused)]
         needed = max(self._silence_frames[self._ending], PAUSE_FRAMES)
@@ -161,6 +166,7 @@ class Endpointer:
         self._spoken_frames += self._quiet_frames + 1
         self._quiet_frames, self._ended_s = 0, frame_end_s
         self.paused, self._ending = None, "unclear"
+        self._over_hawk |= self.hawk_audible
         if (len(self._frames) - PRE_ROLL_FRAMES) * FRAME_S <= LONGEST_UTTERANCE_S:
             return []
         self._fragment = True

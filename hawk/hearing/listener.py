@@ -49,6 +49,7 @@ class Listener:
         on_health: Callable[[bool], None] = lambda well: None,
     ) -> None:
         self._loop = asyncio.get_running_loop()
+        self._foresight = foresight
         self._recogniser = Recogniser(whisper, foresight)
         self._on_utterance = on_utterance
         self._on_speech = on_speech
@@ -115,6 +116,7 @@ class Listener:
     def _hear(self, samples: Samples, captured_s: float) -> None:
         if self._closed:
             return
+        self._endpointer.hawk_audible = self._foresight.hawk_audible
         try:
             self._handle(self._endpointer.feed(samples, captured_s))
             self._taking_sound = True

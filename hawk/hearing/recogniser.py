@@ -32,6 +32,10 @@ class Foresight(Protocol):
     def alert(self) -> bool:
         """There is a motion or a voice to stop."""
 
+    @property
+    def hawk_audible(self) -> bool:
+        """Hawk is speaking, and not into a headset."""
+
     def understands(self, text: str) -> bool: ...
 
     def needs_check(self, text: str) -> bool: ...

@@ -48,8 +48,9 @@ async def test_a_stop_that_sends_nothing_still_silences_hawk(
         heard = " ".join(transcribe(speaker()))
     assert "negative" in heard
     assert "control" not in heard
-    # The virtual microphone gives exact zeros in every pause. The missing key is said first.
-    assert said(running)[1:3] == ["The microphone is silent.", "Ready when you are."]
+    # The virtual microphone gives exact zeros in every pause.
+    silent, _no_key, ready = said(running)[:3]
+    assert (silent, ready) == ("The microphone is silent.", "Ready when you are.")
     assert not [text for text in said(running)[3:] if "icrophone" in text]
 
 

@@ -64,7 +64,8 @@ class Ears:
     def __init__(self, settings, runner):
         self.script, self.heard, self.early, self.health = Script(), [], [], []
         self.decode_s, self.spot_s, self.alert = 0.15, 0.06, False
-        self.foresight = Foresight(GRAMMAR, lambda: self.alert)
+        self.hawk_audible = False
+        self.foresight = Foresight(GRAMMAR, lambda: self.alert, lambda: self.hawk_audible)
         self._run, self._loop = runner.run, runner.get_loop()
         self._loop.run_in_executor = self._work
         self._run(self._listen(settings))
@@ -125,6 +126,23 @@ def test_speech_that_touches_a_gap_is_no_order(ears, before, after):
     ears.burst(after, 1.5, "Land.", 1.5)
     ears.wait(3)
     assert ears.whole == ["Status.", "Land."]
+
+
+@pytest.mark.parametrize("decode_s", [0.1, 0.5, 2])
+def test_hawks_question_does_not_swallow_its_answer_however_slow_the_decode(ears, decode_s):
+    ears.decode_s, ears.hawk_audible = decode_s, True
+    ears.say(1, "How far?")
+    ears.hawk_audible = False
+    ears.say(0.45, "3 meters.", 6)
+    assert ears.whole == ["How far?", "3 meters."]
+
+
+def test_a_hesitation_after_hawk_has_spoken_still_waits_for_its_decode(ears):
+    ears.decode_s, ears.hawk_audible = 0.5, True
+    ears.say(1, "Steady.")
+    ears.hawk_audible = False
+    ears.say(1.5, "Go forward 2", 0.45, "point 5 meters.", 3)
+    assert ears.whole == ["Steady.", "Go forward 2 point 5 meters."]
 
 
 def test_sound_that_is_only_late_is_whole(ears):
