@@ -277,7 +277,8 @@ async def test_a_turn_that_has_to_wait_starts_from_where_the_aircraft_then_is(ri
     await rig.take_off()
     rig.type("go south 5 metres")
     await asyncio.sleep(1.5)
-    rig.radio.up = lambda p: [0.9]
+    # A ping that late would rightly make the telemetry seem stale.
+    rig.radio.up = lambda p: [0 if p.get_type() == "PING" else 0.9]
     rig.type("turn left 120 degrees")
     await asyncio.sleep(0.2)
     sent = []
