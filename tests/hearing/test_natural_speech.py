@@ -85,13 +85,15 @@ def test_hawks_voice_cut_in_mid_word_is_no_stop(whisper, pilot_voice):
     assert max(whisper.stop_probability(each, short=False) for each in glimpses) < WORTH_CHECKING
 
 
-def test_real_stops_are_heard_through_rotors(calls, real):
+def test_real_stops_are_heard_through_rotors(calls, real, whisper, monkeypatch):
     chance = random.Random(0)
     sounds = [in_noise(padded(stop, 1, 1), real.rotors, 0, chance) for stop in real.stops[:30]]
     heard = [calls(sound) for sound in sounds]
     assert {call for each in heard for call in each} == {Hold()}
-    # The transcript alone finds about 19.
-    assert sum(map(bool, heard)) >= 23
+    # Processors round int8 differently, which moves both counts by up to three.
+    monkeypatch.setattr(whisper, "stop_probability", lambda *_, **__: 0.0)
+    by_transcript_alone = sum(bool(calls(sound)) for sound in sounds)
+    assert sum(map(bool, heard)) >= max(20, by_transcript_alone + 3)
 
 
 def test_rotors_and_wind_give_no_motion(calls, real):
