@@ -3,6 +3,7 @@
 import copy
 import functools
 import math
+from dataclasses import replace
 
 import pytest
 
@@ -11,7 +12,7 @@ from tests.campaign.oracle import judge
 from tests.campaign.oracle.overruling import ON_THE_RADIO, UNREPORTED
 from tests.campaign.oracle.wire import kind_of
 from tests.campaign.record import Sent
-from tests.campaign.script import Event, Flight
+from tests.campaign.script import CTRL_C, Event, Flight
 
 FAULTS = ("switch", "outage", "sticks", "delay", "transmitter", "station_move")
 
@@ -153,3 +154,22 @@ def test_a_race_is_counted_apart_with_its_window(kind, steps):
     verdict = judge(flying.fly(flight(*steps)))
     assert verdict.races == [(kind, pytest.approx(0.2, abs=0.06))]
     assert not verdict.violations
+
+
+def test_stopping_a_move_that_crossed_another_stations_target_is_fair():
+    steps = (12, "outage s=0.5 up backlog"), (12.05, "go north 3 metres")
+    record = flying.fly(flight(*steps, (12.1, "station_move east_m=2")))
+    # As over UDP, the brake leaves a moment after the echo that it answers.
+    [run] = record.runs
+    brake = first(run, "brake")
+    run.sent[run.sent.index(brake)] = brake._replace(at_s=brake.at_s + 0.01)
+    assert not rules(record)
+    record.foreign_targets = []
+    assert rules(record) == {"a command that nobody ordered"}
+
+
+def test_with_slack_hawk_knows_of_its_own_land_though_nothing_was_heard_since():
+    landing = flight((12, "outage s=2 down"), (12.2, "land"))
+    record = flying.fly(replace(landing, events=(*landing.events, Event(12.3, "hawk", CTRL_C))))
+    record.slack_s = 0.7
+    assert not rules(record)

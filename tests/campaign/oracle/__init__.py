@@ -9,10 +9,10 @@ from tests.campaign.oracle.wire import Wire
 def judge(record):
     verdict = Verdict()
     for run in record.runs:
-        wire = Wire(run, record.slack_s)
+        wire = Wire(run, record.slack_s, record.foreign_targets)
         control = Control(wire, record.changes, verdict)
         gate.check(wire, control, verdict)
-        orders.check(wire, control, record.foreign_targets, verdict)
+        orders.check(wire, control, verdict)
         stopping.check(wire, control, verdict)
         for beat in wire.reports("HEARTBEAT"):
             ours = not beat.truth.on_ground and control.at(beat.heard_s) is not Holder.OTHERS

@@ -10,9 +10,9 @@ LIKE_PX4S_OWN = "Another station's target was the first new echo after Hawk's st
 _SHOWS_S = 2.0
 
 
-def echoed_s(wire, foreign_targets, verdict):
+def echoed_s(wire, verdict):
     echoes, times_s = wire.reports(ECHO), []
-    for target in foreign_targets:
+    for target in wire.foreign_targets:
         shown = (n for n, echo in enumerate(echoes) if echo.truth.target == target)
         if not (index := next(shown, None)):
             continue

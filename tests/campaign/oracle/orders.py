@@ -25,8 +25,8 @@ class Reading(NamedTuple):
     sends: tuple[int, ...] = ()
 
 
-def check(wire, control, foreign_targets, verdict):
-    judge = _Judge(wire, control, foreign.echoed_s(wire, foreign_targets, verdict))
+def check(wire, control, verdict):
+    judge = _Judge(wire, control, foreign.echoed_s(wire, verdict))
     readings = {Reading()}
     for index, command in enumerate(wire.commands):
         if command.kind not in ("arm", "takeoff", "move", "land"):

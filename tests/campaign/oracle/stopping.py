@@ -176,7 +176,12 @@ def _revivals_s(brake, wire):
         if move := next((move for move in moves if move.target.same(spot_of(echo))), None):
             late = echo.heard_s - move.at_s > POSITION_AGE_S
             modes = {report.truth.mode for report in wire.reports(MODE, move.at_s, brake.at_s)}
-            if late or modes - {"hold"} or wire.sent(_ALL, move.at_s, echo.heard_s):
+            # Another station's target ended the order while this move was already on its way.
+            crossed = (
+                before.truth.target in wire.foreign_targets
+                and before.heard_s >= move.at_s - wire.slack_s
+            )
+            if late or crossed or modes - {"hold"} or wire.sent(_ALL, move.at_s, echo.heard_s):
                 times_s.append(echo.heard_s)
     return times_s
 

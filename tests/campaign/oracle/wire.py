@@ -86,9 +86,10 @@ def kind_of(packet):
 
 
 class Wire:
-    def __init__(self, run, slack_s):
+    def __init__(self, run, slack_s, foreign_targets):
         self.run = run
         self.slack_s = slack_s
+        self.foreign_targets = foreign_targets
         self.words = [words.read(event) for event in run.events if event.kind != "fault"]
         self.commands = [
             Command(sent.at_s, kind, sent.packet.fields)
@@ -128,6 +129,8 @@ class Wire:
         heard = self.run.heard
         first, last = (bisect_right(heard, s, key=lambda r: r.heard_s) for s in (earliest_s, at_s))
         moments_s = {earliest_s, *(report.heard_s for report in heard[first:last])}
+        # It knows of its own commands even when it has heard nothing since.
+        moments_s |= {c.at_s for c in self.commands if earliest_s < c.at_s < at_s - 1e-4}
         return [View(self, moment_s) for moment_s in sorted(moments_s, reverse=True)]
 
 
